@@ -1,0 +1,27 @@
+package webhook
+
+import "time"
+
+// Permission is something that a caller may do.
+type Permission string
+
+// The permissions.
+const (
+	PermissionRead     Permission = "webhooks:read"
+	PermissionPoll     Permission = "webhooks:poll"
+	PermissionManage   Permission = "webhooks:manage"
+	PermissionPublish  Permission = "events:publish"
+	PermissionErase    Permission = "events:erase"
+	PermissionOperator Permission = "operator"
+)
+
+// APIKey is a revocable token made by the operator. Only its hash is kept.
+type APIKey struct {
+	ID          string
+	Name        string
+	Hash        []byte
+	Prefix      string // the start of the token, by which people recognise it
+	Permissions []Permission
+	TenantID    string // empty if the key is bound to no tenant
+	CreatedAt   time.Time
+}

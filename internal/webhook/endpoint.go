@@ -1,0 +1,129 @@
+package webhook
+
+import (
+	"slices"
+	"time"
+)
+
+// EndpointStatus says whether an endpoint is sent to, and whether it collects deliveries.
+type EndpointStatus string
+
+// The statuses of an endpoint.
+const (
+	EndpointActive   EndpointStatus = "active"
+	EndpointPaused   EndpointStatus = "paused"   // collects deliveries
+	EndpointDisabled EndpointStatus = "disabled" // collects none
+)
+
+// StatusReason says why an endpoint is not active.
+type StatusReason string
+
+// The reasons for which an endpoint stops.
+const (
+	ReasonManual       StatusReason = "manual"
+	ReasonFailing      StatusReason = "failing"
+	ReasonGone         StatusReason = "gone"
+	ReasonPauseExpired StatusReason = "pause_expired"
+)
+
+// Endpoint is a URL at which a tenant receives events.
+type Endpoint struct {
+	Key         Key
+	TenantID    string
+	ID          string
+	URL         string
+	Events      Subscription
+	Description string
+	Profile     string
+	Credentials Credentials
+
+	// Zero leaves each of these to the profile or to Ulak.
+	Timeout     time.Duration
+	Concurrency int
+	RateLimit   float64 // requests per second
+	Retry       RetryOverride
+	Ordered     bool
+
+	Status       EndpointStatus
+	StatusReason StatusReason
+	StatusSince  time.Time
+	Health       Health
+	CreatedAt    time.Time
+	UpdatedAt    time.Time
+}
+
+// Skips returns why the endpoint gets no delivery of event, or "" if it gets one.
+func (e *Endpoint) Skips(event *Event) SkipReason {
+	switch {
+	case event.BlockedBy != "":
+		return SkipBlocked
+	case len(event.EndpointIDs) > 0 && !slices.Contains(event.EndpointIDs, e.ID):
+		return SkipNotTargeted
+	case !e.Events.Matches(event.Type):
+		return SkipNotSubscribed
+	case e.Status == EndpointDisabled:
+		return SkipDisabled
+	}
+	return ""
+}
+
+// SetStatus changes the status. Making an endpoint active also gives it a clean record, even if it was active.
+func (e *Endpoint) SetStatus(status EndpointStatus, reason StatusReason, now time.Time) {
+	if status != e.Status {
+		e.Status, e.StatusReason, e.StatusSince = status, reason, now
+	}
+	if status == EndpointActive {
+		e.StatusReason, e.Health = "", Health{ResetAt: now}
+	}
+}
+
+// Credentials is the part of an endpoint that is sealed at rest. Its JSON form is stored.
+type Credentials struct {
+	Secret   string            `json:"secret"`
+	Previous []PreviousSecret  `json:"previous,omitempty"` // newest first
+	Headers  map[string]string `json:"headers,omitempty"`
+}
+
+// PreviousSecret is a rotated secret that keeps signing until its overlap ends.
+type PreviousSecret struct {
+	Secret    string    `json:"secret"`
+	ExpiresAt time.Time `json:"expiresAt"`
+}
+
+// Signing returns the secrets that sign at the given time, newest first.
+func (c Credentials) Signing(now time.Time) []string {
+	secrets := []string{c.Secret}
+	for _, previous := range c.Previous {
+		if now.Before(previous.ExpiresAt) {
+			secrets = append(secrets, previous.Secret)
+		}
+	}
+	return secrets
+}
+
+// OverlapEnd returns when the last older secret stops signing, or the zero time if none signs now.
+func (c Credentials) OverlapEnd(now time.Time) time.Time {
+	var end time.Time
+	for _, previous := range c.Previous {
+		if previous.ExpiresAt.After(now) && previous.ExpiresAt.After(end) {
+			end = previous.ExpiresAt
+		}
+	}
+	return end
+}
+
+// Rotate makes secret the current one. The old one signs too until the overlap is over; no overlap ends every older
+// secret now.
+func (c *Credentials) Rotate(secret string, overlap time.Duration, now time.Time) error {
+	if end := c.OverlapEnd(now); overlap > 0 && !end.IsZero() {
+		return Errorf(KindConflict, "rotation_in_progress",
+			`the previous secret signs until %s; end that overlap first, or rotate with "overlap":"0s" to end every older secret now`,
+			end.UTC().Format(time.RFC3339))
+	}
+	c.Previous = nil
+	if overlap > 0 {
+		c.Previous = []PreviousSecret{{Secret: c.Secret, ExpiresAt: now.Add(overlap)}}
+	}
+	c.Secret = secret
+	return nil
+}

@@ -1,0 +1,86 @@
+package webhook
+
+import (
+	"net/http"
+	"slices"
+	"time"
+)
+
+const (
+	longestHold = time.Hour
+
+	breakerThreshold = 10
+	firstProbeWait   = 5 * time.Second
+	longestProbeWait = 5 * time.Minute
+)
+
+// Health is an endpoint's recent record, and the waits that follow from it.
+type Health struct {
+	// ResetAt is when a person last cleared the record. What a lane concluded from earlier attempts is then void.
+	ResetAt time.Time
+
+	ConsecutiveFailures int
+	FailingSince        time.Time
+	SoleFailure         Position // set while one delivery accounts for all the failures in a row
+
+	HeldUntil time.Time // by Retry-After
+	PacedTo   time.Time // by the rate limit
+
+	ProbeWait time.Duration // zero while the circuit breaker is closed
+	ProbeAt   time.Time
+}
+
+// BreakerOpen reports whether only probes may be sent.
+func (h Health) BreakerOpen() bool { return h.ProbeWait > 0 }
+
+// Observe returns the record after an attempt, at the event in position, that ended at now.
+func (h Health) Observe(attempt Attempt, position Position, now time.Time) Health {
+	if attempt.Succeeded() {
+		return Health{ResetAt: h.ResetAt, HeldUntil: h.HeldUntil, PacedTo: h.PacedTo}
+	}
+	if h.ConsecutiveFailures == 0 {
+		h.FailingSince, h.SoleFailure = now, position
+	} else if h.SoleFailure != position {
+		h.SoleFailure = 0
+	}
+	h.ConsecutiveFailures++
+	asksForRest := attempt.StatusCode == http.StatusTooManyRequests || attempt.StatusCode == http.StatusServiceUnavailable
+	if until := now.Add(min(attempt.RetryAfter, longestHold)); asksForRest && attempt.RetryAfter > 0 && until.After(h.HeldUntil) {
+		h.HeldUntil = until
+	}
+	return h
+}
+
+// Trip returns the record after the circuit breaker has seen a failed attempt. Only a failed probe lengthens the
+// wait: attempts that were under way when the breaker opened say nothing new.
+func (h Health) Trip(wasProbe bool, now time.Time) Health {
+	switch {
+	case !h.BreakerOpen() && h.ConsecutiveFailures >= breakerThreshold:
+		h.ProbeWait = firstProbeWait
+	case h.BreakerOpen() && wasProbe:
+		h.ProbeWait = min(2*h.ProbeWait, longestProbeWait)
+	default:
+		return h
+	}
+	h.ProbeAt = now.Add(h.ProbeWait)
+	return h
+}
+
+// PausePolicy says when a failing endpoint is paused. With both Failures and FailingFor set, both must be reached.
+type PausePolicy struct {
+	Failures   int           // failed attempts in a row
+	FailingFor time.Duration // since the first of them
+	Statuses   []int         // answers that pause at once, such as 410
+}
+
+// Reason returns why the endpoint should be paused after a failed attempt, or "" if it should not.
+func (p PausePolicy) Reason(h Health, statusCode int, now time.Time) StatusReason {
+	if slices.Contains(p.Statuses, statusCode) {
+		return ReasonGone
+	}
+	enabled := p.Failures > 0 || p.FailingFor > 0
+	if enabled && h.ConsecutiveFailures >= max(p.Failures, 1) && now.Sub(h.FailingSince) >= p.FailingFor {
+		return ReasonFailing
+	}
+	return ""
+}
