@@ -1,0 +1,98 @@
+package profile
+
+import (
+	_ "embed"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+// rootName is the profile that one without `extends` starts from.
+const rootName = "standard"
+
+//go:embed builtin.toml
+var builtinDocument []byte
+
+// Set holds the profiles of a deployment.
+type Set struct {
+	profiles map[string]*Profile
+}
+
+// Load returns the built-in profiles and those in the [profiles.*] tables of a config file, whose other keys it
+// ignores. A nil document gives the built-in ones alone.
+func Load(document []byte) (*Set, error) {
+	set := &Set{profiles: map[string]*Profile{}}
+	for _, source := range [][]byte{builtinDocument, document} {
+		if err := set.add(source); err != nil {
+			return nil, err
+		}
+	}
+	return set, nil
+}
+
+// Get returns the profile with exactly that name.
+func (s *Set) Get(name string) (*Profile, bool) {
+	p, ok := s.profiles[name]
+	return p, ok
+}
+
+// Names returns the names of all profiles, sorted.
+func (s *Set) Names() []string { return slices.Sorted(maps.Keys(s.profiles)) }
+
+func (s *Set) add(document []byte) error {
+	tables, err := parseDocument(document)
+	if err != nil {
+		return err
+	}
+	names := slices.Sorted(maps.Keys(tables))
+	for _, name := range names {
+		if err := webhook.CheckID("profile name", name); err != nil {
+			return err
+		}
+		if _, taken := s.profiles[name]; taken {
+			return fmt.Errorf("profiles.%s: a built-in profile cannot be redefined; choose another name and set extends = %q", name, name)
+		}
+	}
+	for _, name := range names {
+		if _, err := s.resolve(name, tables, nil); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// resolve builds a profile after its ancestors. Descendants are the profiles that are waiting for it.
+func (s *Set) resolve(name string, tables map[string]*table, descendants []string) (*Profile, error) {
+	if p, built := s.profiles[name]; built {
+		return p, nil
+	}
+	t := tables[name]
+	if slices.Contains(descendants, name) {
+		return nil, t.errorAt("extends", fmt.Errorf("%s → %s is a cycle; make one of them extend a built-in profile", strings.Join(descendants, " → "), name))
+	}
+	var p Profile
+	if name != rootName {
+		parentName := rootName
+		read(t, "extends", &parentName, text)
+		if s.profiles[parentName] == nil && tables[parentName] == nil {
+			known := slices.AppendSeq(s.Names(), maps.Keys(tables))
+			known = slices.DeleteFunc(known, func(other string) bool { return other == name })
+			slices.Sort(known)
+			return nil, t.errorAt("extends", fmt.Errorf("there is no profile %s; use one of %s", webhook.Quote(parentName), strings.Join(slices.Compact(known), ", ")))
+		}
+		parent, err := s.resolve(parentName, tables, append(descendants, name))
+		if err != nil {
+			return nil, err
+		}
+		p = *parent
+	}
+	p.Name = name
+	if err := p.define(t); err != nil {
+		return nil, err
+	}
+	s.profiles[name] = &p
+	return &p, nil
+}
