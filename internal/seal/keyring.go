@@ -1,0 +1,69 @@
+// Package seal encrypts the values that must not be readable from the store or its backups.
+//
+// A sealed value is a 12-byte random nonce, the AES-256-GCM ciphertext and the 16-byte tag.
+package seal
+
+import (
+	"errors"
+	"fmt"
+)
+
+// Keyring seals with its first key and opens with any of them. It is safe for concurrent use.
+type Keyring struct {
+	keys []key
+}
+
+// NewKeyring parses keys of 32 bytes in any base64 alphabet, padded or not. Its errors never contain a key.
+func NewKeyring(keys []string) (*Keyring, error) {
+	if len(keys) == 0 {
+		return nil, errors.New("--encryption-key is missing; make one with: openssl rand -base64 32")
+	}
+	ring := &Keyring{}
+	for i, text := range keys {
+		parsed, err := parseKey(text)
+		if err != nil {
+			return nil, fmt.Errorf("--encryption-key %d of %d is not usable: %w; make one with: openssl rand -base64 32", i+1, len(keys), err)
+		}
+		if _, repeated := ring.find(parsed.id); !repeated {
+			ring.keys = append(ring.keys, parsed)
+		}
+	}
+	return ring, nil
+}
+
+// Seal encrypts plain so that it opens only with the same boundTo: a value copied to another row is useless there.
+func (k *Keyring) Seal(plain, boundTo []byte) (keyID string, sealed []byte) {
+	first := k.keys[0]
+	return first.id, first.aead.Seal(nil, nil, plain, boundTo)
+}
+
+// Open decrypts what Seal returned.
+func (k *Keyring) Open(keyID string, sealed, boundTo []byte) ([]byte, error) {
+	found, ok := k.find(keyID)
+	if !ok {
+		return nil, fmt.Errorf("a value was sealed with the encryption key whose id is %q, and no --encryption-key has that id; add that key", keyID)
+	}
+	plain, err := found.aead.Open(nil, nil, sealed, boundTo)
+	if err != nil {
+		return nil, fmt.Errorf("a value sealed with encryption key %s is damaged or belongs to something else", keyID)
+	}
+	return plain, nil
+}
+
+// IDs returns the id of each key, the sealing key first. An id reveals nothing of its key.
+func (k *Keyring) IDs() []string {
+	ids := make([]string, len(k.keys))
+	for i, each := range k.keys {
+		ids[i] = each.id
+	}
+	return ids
+}
+
+func (k *Keyring) find(id string) (key, bool) {
+	for _, each := range k.keys {
+		if each.id == id {
+			return each, true
+		}
+	}
+	return key{}, false
+}
