@@ -1,0 +1,66 @@
+package auth
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+// tenantPermissions are all that a JWT can grant: it belongs to a tenant's user.
+var tenantPermissions = []webhook.Permission{webhook.PermissionRead, webhook.PermissionPoll, webhook.PermissionManage}
+
+var allPermissions = slices.Concat(tenantPermissions, []webhook.Permission{
+	webhook.PermissionPublish, webhook.PermissionErase, webhook.PermissionOperator,
+})
+
+// Principal is a caller whose token has been accepted.
+type Principal struct {
+	Subject     string // for logs: "admin", "key:" and an API key's id, or "jwt:" and a JWT's sub
+	TenantID    string // empty if the caller is bound to no tenant
+	Permissions []webhook.Permission
+}
+
+// Can reports whether the caller holds the permission, or one that implies it.
+func (p Principal) Can(wanted webhook.Permission) bool {
+	for _, held := range p.Permissions {
+		if held == wanted || held == webhook.PermissionOperator {
+			return true
+		}
+		if held == webhook.PermissionManage && (wanted == webhook.PermissionRead || wanted == webhook.PermissionPoll) {
+			return true
+		}
+	}
+	return false
+}
+
+// ParsePermissions reads the permissions of a new API key, ignoring letter case, surrounding space and repeats.
+// Its error is a *webhook.Error.
+func ParsePermissions(names []string) ([]webhook.Permission, error) {
+	if len(names) == 0 {
+		return nil, webhook.Invalid("invalid_permission", "permissions", "permissions is empty; give at least one of %s", listOf(allPermissions))
+	}
+	var permissions []webhook.Permission
+	for _, name := range names {
+		permission := normalPermission(name)
+		if !slices.Contains(allPermissions, permission) {
+			return nil, webhook.Invalid("invalid_permission", "permissions", "there is no permission %s; choose from %s", webhook.Quote(name), listOf(allPermissions))
+		}
+		if !slices.Contains(permissions, permission) {
+			permissions = append(permissions, permission)
+		}
+	}
+	return permissions, nil
+}
+
+func normalPermission(name string) webhook.Permission {
+	return webhook.Permission(strings.ToLower(strings.TrimSpace(name)))
+}
+
+func listOf(permissions []webhook.Permission) string {
+	names := make([]string, len(permissions))
+	for i, permission := range permissions {
+		names[i] = string(permission)
+	}
+	return strings.Join(names, ", ")
+}

@@ -1,0 +1,97 @@
+package egress
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"crypto/x509"
+	"net"
+	"net/http"
+	"net/netip"
+	"time"
+
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+const (
+	defaultMaxIdle         = 4096
+	maxIdlePerHost         = 1024
+	idleTimeout            = 55 * time.Second // under the minute after which many load balancers hang up
+	handshakeTimeout       = 15 * time.Second
+	pingAfterSilence       = 15 * time.Second
+	pingTimeout            = 5 * time.Second
+	maxResponseHeaderBytes = 64 << 10
+	tlsSessionsKept        = 1024
+)
+
+// Options configures a Client. Whatever is left zero has its default.
+type Options struct {
+	Allow              []netip.Prefix // networks that may be reached although they are not public
+	Limits             webhook.Limits
+	MaxIdleConnections int // over all hosts
+	Resolver           Resolver
+	Dial               func(ctx context.Context, network, address string) (net.Conn, error) // is given an IP address and port
+	RootCAs            *x509.CertPool
+}
+
+// Client checks endpoint URLs and posts to them. It is safe for concurrent use.
+type Client struct {
+	guard     *guard
+	transport *http.Transport
+
+	// excusedHTTP carries plain http for profiles that ask for https, and reaches only the allowed networks. It has a
+	// pool of its own so that it cannot pick up a connection that another profile opened to a public host.
+	excusedHTTP *http.Transport
+
+	maxURLLength int
+	readBytes    int
+	keptBytes    int
+}
+
+// NewClient returns a Client. It ignores proxy environment variables: a proxy would dial in the guard's place.
+func NewClient(o Options) *Client {
+	if o.Resolver == nil {
+		o.Resolver = net.DefaultResolver
+	}
+	if o.Dial == nil {
+		o.Dial = new(net.Dialer).DialContext
+	}
+	maxIdle, excusedIdle := cmp.Or(o.MaxIdleConnections, defaultMaxIdle), 0
+	if len(o.Allow) > 0 {
+		excusedIdle = maxIdle / 4
+	}
+	g, defaults := newGuard(o.Allow, o.Resolver), webhook.DefaultLimits()
+	return &Client{
+		guard:        g,
+		transport:    newTransport(dialer{guard: g, connect: o.Dial}, maxIdle-excusedIdle, o.RootCAs),
+		excusedHTTP:  newTransport(dialer{guard: g, connect: o.Dial, needsTLS: true}, excusedIdle, o.RootCAs),
+		maxURLLength: cmp.Or(o.Limits.URLLength, defaults.URLLength),
+		readBytes:    cmp.Or(o.Limits.ResponseReadBytes, defaults.ResponseReadBytes),
+		keptBytes:    cmp.Or(o.Limits.ResponseKeptBytes, defaults.ResponseKeptBytes),
+	}
+}
+
+func newTransport(d dialer, maxIdle int, roots *x509.CertPool) *http.Transport {
+	return &http.Transport{
+		DialContext: d.dial,
+		TLSClientConfig: &tls.Config{
+			MinVersion:         tls.VersionTLS12,
+			RootCAs:            roots,
+			ClientSessionCache: tls.NewLRUClientSessionCache(tlsSessionsKept),
+		},
+		TLSHandshakeTimeout:    handshakeTimeout,
+		ForceAttemptHTTP2:      true,
+		HTTP2:                  &http.HTTP2Config{SendPingTimeout: pingAfterSilence, PingTimeout: pingTimeout},
+		DisableCompression:     true,
+		MaxIdleConns:           max(maxIdle, 1), // zero would mean no limit
+		MaxIdleConnsPerHost:    maxIdlePerHost,
+		IdleConnTimeout:        idleTimeout,
+		MaxResponseHeaderBytes: maxResponseHeaderBytes,
+	}
+}
+
+// Close closes the idle connections. Requests under way are not interrupted.
+func (c *Client) Close() {
+	c.transport.CloseIdleConnections()
+	c.excusedHTTP.CloseIdleConnections()
+}
