@@ -1,0 +1,30 @@
+// Runs the verify function of docs/verifying.md, which the test puts beside this file, on the requests in stdin.
+package main
+
+import (
+	"encoding/json"
+	"log"
+	"net/http"
+	"os"
+)
+
+func main() {
+	var requests []struct {
+		Secret, Body string
+		Headers      map[string]string
+	}
+	if err := json.NewDecoder(os.Stdin).Decode(&requests); err != nil {
+		log.Fatal(err)
+	}
+	var verdicts []bool
+	for _, request := range requests {
+		header := http.Header{}
+		for name, value := range request.Headers {
+			header.Set(name, value)
+		}
+		verdicts = append(verdicts, verify(request.Secret, header, []byte(request.Body)))
+	}
+	if err := json.NewEncoder(os.Stdout).Encode(verdicts); err != nil {
+		log.Fatal(err)
+	}
+}
