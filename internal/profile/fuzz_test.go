@@ -30,11 +30,11 @@ func FuzzTemplates(f *testing.F) {
 		}{body, table{"X-Sig": header}, table{"content": content}}
 		keys, err := toml.Marshal(own)
 		if err != nil || !json.Valid([]byte(data)) {
-			t.Skip()
+			return
 		}
 		set, err := profile.Load(append([]byte("[profiles.own]\n"), bytes.ReplaceAll(keys, []byte("\n["), []byte("\n[profiles.own."))...))
 		if err != nil {
-			t.Skip()
+			return
 		}
 		p, m := get(t, set, "own"), message(data)
 		secrets := []string{base64Of(seed)}
