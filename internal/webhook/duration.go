@@ -3,11 +3,15 @@ package webhook
 import (
 	"fmt"
 	"math"
+	"regexp"
 	"strings"
 	"time"
 )
 
 const day = 24 * time.Hour
+
+// splitNumber finds "1 5s", which could be a typo for several things.
+var splitNumber = regexp.MustCompile(`[\d.]\s+[\d.]`)
 
 // Duration is a length of time written as 500ms, 30s, 2m, 6h or 30d, in settings and JSON alike.
 type Duration time.Duration
@@ -15,7 +19,7 @@ type Duration time.Duration
 // ParseDuration reads one or more amounts with units, such as "1d12h". Letter case and spaces do not matter.
 func ParseDuration(text string) (time.Duration, error) {
 	d, ok := parseDuration(strings.ToLower(strings.Join(strings.Fields(text), "")))
-	if !ok {
+	if !ok || splitNumber.MatchString(text) {
 		return 0, fmt.Errorf("%s is not a duration; write a number and a unit, such as 500ms, 30s, 2m, 6h or 30d", Quote(text))
 	}
 	return d, nil

@@ -1,0 +1,185 @@
+package dispatch
+
+import (
+	"errors"
+	"math/rand/v2"
+	"time"
+
+	"github.com/ulak-webhooks/ulak/internal/store"
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+// errNotSent means that a job should wait, or go to another node, without spending an attempt.
+var errNotSent = errors.New("not sent")
+
+// flight is one job from its start to its result.
+type flight struct {
+	lane      *lane
+	job       store.Job
+	demand    demand
+	tenantKey webhook.Key
+	isProbe   bool
+	endpoint  *webhook.Endpoint // as it was when the request was made
+}
+
+func (s *scheduler) start(l *lane, chosen pick, now time.Time) {
+	f := &flight{lane: l, demand: demandOf(l, chosen.job()), tenantKey: l.tenantKey}
+	f.job, f.isProbe = l.begin(chosen, now)
+	s.capacity.add(f.demand, +1)
+	s.work.Go(func() {
+		result, err := s.attempt(f)
+		if s.land(f, result, err); err == nil {
+			s.Observer.Attempted(f.endpoint, result)
+		}
+	})
+}
+
+// attempt sends the job, if it is still to be sent. It runs without the lock.
+func (s *scheduler) attempt(f *flight) (_ *store.Result, err error) {
+	job, event := f.job, f.job.Event
+	if event.Data == nil {
+		loaded := *event
+		if loaded.Data, err = s.Store.ReadData(s.ctx, f.tenantKey, event.Position); err != nil {
+			return nil, err
+		}
+		event = &loaded
+	} else if job.Size > store.InlineBytes {
+		f.job = withoutPayload(job) // the result waits for a commit, and need not keep the payload alive
+	}
+	if f.endpoint, err = s.Store.CurrentEndpoint(s.ctx, f.lane.Lane); err != nil {
+		return nil, err
+	}
+	if f.endpoint == nil || f.endpoint.Status != webhook.EndpointActive && job.ManualKey == 0 || !s.lease.Valid() {
+		return nil, errNotSent
+	}
+
+	result := &store.Result{Lane: f.lane.Lane, Job: f.job}
+	switch {
+	case s.Blocked.Blocks(event.Type) != "":
+		result.Status, result.Reason = webhook.DeliveryFailed, webhook.EndBlocked
+	case event.Data == nil:
+		result.Status = webhook.DeliveryCanceled
+	default:
+		attempt := s.Sender.Send(s.ctx, f.endpoint, event, webhook.DeliveryRef{Position: event.Position, Endpoint: f.endpoint.Key}.ID())
+		if attempt.StatusCode == 0 && s.ctx.Err() != nil {
+			return nil, errNotSent
+		}
+		attempt.Manual = job.ManualKey != 0
+		result.Attempt = &attempt
+	}
+	return result, nil
+}
+
+// land frees the flight's capacity and passes its result to the store.
+func (s *scheduler) land(f *flight, result *store.Result, err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	l, now := f.lane, time.Now()
+	limited := l.sending >= l.concurrency.limit && len(l.fresh)+len(l.due) > 0
+	l.sending--
+	l.tenant.sending--
+	l.probing, l.activeAt = l.probing && !f.isProbe, now
+	s.capacity.add(f.demand, -1)
+
+	switch {
+	case errors.Is(err, errNotSent):
+		l.putBack(f.job)
+		l.stale = true
+	case err != nil:
+		l.putBack(f.job)
+		s.stumble(l, err, now)
+	case result.Attempt == nil:
+		s.lease.Record(result)
+	default:
+		l.concurrency.observe(result.Attempt, limited)
+		s.judge(f, result, now)
+	}
+	s.shareOut(now)
+	if s.lanes[l.Endpoint] == l {
+		s.review(l, now)
+	}
+}
+
+// judge decides what an attempt means for its delivery and for its endpoint.
+func (s *scheduler) judge(f *flight, result *store.Result, now time.Time) {
+	l, attempt := f.lane, result.Attempt
+	before := l.health
+	l.health = before.Observe(*attempt, f.job.Event.Position, now)
+	if l.standing = answering; attempt.Failure == webhook.FailureTimeout {
+		l.standing = hanging
+	}
+	record := func() {
+		if l.health != before || f.endpoint.RateLimit > 0 {
+			result.Health = new(l.health)
+		}
+		s.lease.Record(result)
+	}
+	if attempt.Succeeded() {
+		result.Status = webhook.DeliverySucceeded
+		record()
+		return
+	}
+
+	policy := s.Sender.policy(f.endpoint)
+	retry := policy.Retry.With(f.endpoint.Retry)
+	if policy.CircuitBreaker {
+		l.health = l.health.Trip(f.isProbe, now)
+	} else {
+		l.health.ProbeWait, l.health.ProbeAt = 0, time.Time{}
+	}
+	if !attempt.Manual {
+		wait, reason := retry.Next(webhook.Setback{
+			StatusCode: attempt.StatusCode, Tries: f.job.Tries + 1, InOverlap: !f.endpoint.Credentials.OverlapEnd(attempt.StartedAt).IsZero(),
+			Age: now.Sub(later(f.job.StartedAt, l.health.ResetAt)), // time spent paused is not held against a delivery
+		}, rand.Float64())
+		if result.Status, result.Reason = webhook.DeliveryFailed, reason; reason == "" {
+			result.Status, result.NextAt = webhook.DeliveryPending, now.Add(wait).Truncate(time.Microsecond)
+		}
+	}
+	record()
+
+	if reason := policy.AutoPause.Reason(l.health, attempt.StatusCode, now); reason != "" && l.isActive() {
+		s.pause(l, reason)
+	} else if cutoff := now.Add(-retry.Total()); f.isProbe && l.health.BreakerOpen() && l.health.ResetAt.Before(cutoff) {
+		s.expireHeld(l, f.endpoint, cutoff)
+	}
+}
+
+// pause stops the lane at once. If the write fails, the next failed attempt tries it again.
+func (s *scheduler) pause(l *lane, reason webhook.StatusReason) {
+	endpoint, resetAt := l.endpoint, l.health.ResetAt
+	l.pausing = true
+	s.chore(l, func() error {
+		paused, err := s.lease.AutoPause(s.ctx, l.Lane, resetAt, reason)
+		if paused {
+			s.Observer.Paused(endpoint, reason)
+		}
+		return err
+	}, func() { l.pausing = false })
+}
+
+func (s *scheduler) expireHeld(l *lane, endpoint *webhook.Endpoint, cutoff time.Time) {
+	s.chore(l, func() error {
+		expired, err := s.lease.ExpireHeld(s.ctx, l.Lane, cutoff)
+		if expired > 0 {
+			s.Observer.Expired(endpoint, expired)
+		}
+		return err
+	}, func() {})
+}
+
+// chore runs write without the lock, keeping the lane until it is done.
+func (s *scheduler) chore(l *lane, write func() error, then func()) {
+	l.chores++
+	s.work.Go(func() {
+		err := write()
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		now := time.Now()
+		l.chores--
+		if then(); err != nil {
+			s.stumble(l, err, now)
+		}
+		s.review(l, now)
+	})
+}

@@ -1,0 +1,212 @@
+package dispatch
+
+import (
+	"slices"
+	"time"
+
+	"github.com/ulak-webhooks/ulak/internal/store"
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+// longAgo is a due time that has always passed.
+var longAgo = time.UnixMicro(1)
+
+// backlog is a lane's window onto its pending deliveries, and its account of what lies beyond the window.
+type backlog struct {
+	payloads *payloadBudget
+
+	manual, fresh, due []store.Job
+	dueNext            bool // fresh and due deliveries take turns, so neither starves the other
+
+	through webhook.Position // every fresh delivery up to here is in the window, under way or done
+	synced  webhook.Position // the latest store.Fresh.Unseen that has been acted on
+	behind  bool             // the store may hold fresh deliveries that were not handed over
+
+	mark  store.DueMark // every due delivery up to here is in the window, under way or done
+	dueAt time.Time     // when the store next holds one that is due; zero if it holds none
+
+	// underWay holds jobs from their start until their results are on disk, while the store still lists them.
+	underWay map[jobID]struct{}
+
+	// A read sees the store as it was a moment ago, so what happens during one is applied after it.
+	reading     bool
+	handedOver  []store.Job
+	recorded    []*store.Result
+	earliestDue time.Time
+	outdated    bool
+}
+
+type jobID struct {
+	position webhook.Position
+	manual   webhook.Key
+}
+
+func idOf(job store.Job) jobID { return jobID{job.Event.Position, job.ManualKey} }
+
+// offer takes a fresh delivery straight from its commit, if the window has room and has seen every earlier one.
+func (b *backlog) offer(fresh store.Fresh, room int, startsNow bool) {
+	if fresh.Unseen > max(b.synced, b.through) {
+		b.synced, b.behind = fresh.Unseen, true
+	}
+	position := fresh.Event.Position
+	if position <= b.through || b.behind {
+		return
+	}
+	if len(b.fresh)+len(b.handedOver) >= room {
+		b.behind = true
+		return
+	}
+	job := b.payloads.keep(store.Job{Event: fresh.Event, Size: len(fresh.Event.Data), StartedAt: position.Time()}, startsNow)
+	if b.reading {
+		b.handedOver = append(b.handedOver, job)
+	} else {
+		b.fresh, b.through = append(b.fresh, job), position
+	}
+}
+
+// expect notes that a delivery has been scheduled.
+func (b *backlog) expect(at time.Time) {
+	if b.reading {
+		b.earliestDue = earlier(b.earliestDue, at)
+		return
+	}
+	b.dueAt = earlier(b.dueAt, at)
+	if !at.After(b.mark.At) {
+		if len(b.due) > 0 {
+			at = earlier(at, b.due[0].DueAt)
+		}
+		b.due, b.mark, b.dueAt = b.payloads.drop(b.due), store.DueMark{At: at}, at
+	}
+}
+
+// earlier treats the zero time as never.
+func earlier(a, b time.Time) time.Time {
+	if a.IsZero() || !b.IsZero() && b.Before(a) {
+		return b
+	}
+	return a
+}
+
+// reset empties the window, so that all of it is read again.
+func (b *backlog) reset() {
+	if len(b.fresh) > 0 {
+		b.through = min(b.through, b.fresh[0].Event.Position-1)
+	}
+	b.manual, b.fresh, b.due, b.handedOver = nil, b.payloads.drop(b.fresh), b.payloads.drop(b.due), b.payloads.drop(b.handedOver)
+	b.behind, b.mark, b.dueAt, b.outdated = true, store.DueMark{}, longAgo, b.reading
+}
+
+// putBack returns a job that was not attempted.
+func (b *backlog) putBack(job store.Job) {
+	delete(b.underWay, idOf(job))
+	b.reset()
+	if job.DueAt.IsZero() && job.ManualKey == 0 {
+		b.through = min(b.through, job.Event.Position-1)
+	}
+}
+
+// settle forgets a job whose result is on disk.
+func (b *backlog) settle(result *store.Result) {
+	if b.reading {
+		b.recorded = append(b.recorded, result)
+		return
+	}
+	delete(b.underWay, idOf(result.Job))
+	switch {
+	case result.Job.ManualKey != 0 && result.Status == webhook.DeliverySucceeded:
+		b.withdraw(result.Job.Event.Position)
+	case result.Job.ManualKey == 0 && result.Status == webhook.DeliveryPending:
+		b.expect(result.NextAt)
+	}
+}
+
+// withdraw takes out of the window a delivery that a manual retry has completed.
+func (b *backlog) withdraw(position webhook.Position) {
+	for _, jobs := range []*[]store.Job{&b.fresh, &b.due} {
+		if i := slices.IndexFunc(*jobs, func(job store.Job) bool { return job.Event.Position == position }); i >= 0 {
+			b.payloads.release((*jobs)[i])
+			*jobs = slices.Delete(*jobs, i, i+1)
+		}
+	}
+}
+
+// admit adds to a window the jobs that are not already under way.
+func (b *backlog) admit(window, jobs []store.Job) []store.Job {
+	for _, job := range jobs {
+		if _, taken := b.underWay[idOf(job)]; !taken {
+			window = append(window, b.payloads.keep(job, false))
+		}
+	}
+	return window
+}
+
+func (b *backlog) admitFresh(page store.FreshPage) {
+	b.fresh, b.through = b.admit(b.fresh, page.Jobs), page.Through
+	b.behind = b.behind || page.More
+}
+
+func (b *backlog) admitDue(jobs []store.Job, next time.Time) {
+	if b.due, b.dueAt = b.admit(b.due, jobs), next; len(jobs) > 0 {
+		last := jobs[len(jobs)-1]
+		b.mark = store.DueMark{At: last.DueAt, Position: last.Event.Position}
+	}
+}
+
+// endRead applies what happened during the read.
+func (b *backlog) endRead() {
+	b.reading, b.outdated = false, false
+	for _, job := range b.handedOver {
+		if b.behind || job.Event.Position <= b.through {
+			b.payloads.release(job)
+		} else {
+			b.fresh, b.through = append(b.fresh, job), job.Event.Position
+		}
+	}
+	for _, result := range b.recorded {
+		b.settle(result)
+	}
+	if !b.earliestDue.IsZero() {
+		b.expect(b.earliestDue)
+	}
+	b.handedOver, b.recorded, b.earliestDue = nil, nil, time.Time{}
+}
+
+// pick is a job in one of the windows.
+type pick struct {
+	window *[]store.Job
+	index  int
+}
+
+func (p pick) job() store.Job { return (*p.window)[p.index] }
+
+// next returns the scheduled job whose turn it is.
+func (b *backlog) next() (pick, bool) {
+	if len(b.due) > 0 && (b.dueNext || len(b.fresh) == 0) {
+		return pick{window: &b.due}, true
+	}
+	return pick{window: &b.fresh}, len(b.fresh) > 0
+}
+
+// probe returns the job likeliest to succeed: one never tried, or else any but the given one.
+func (b *backlog) probe(except webhook.Position) (pick, bool) {
+	if len(b.fresh) > 0 {
+		return pick{window: &b.fresh}, true
+	}
+	i := slices.IndexFunc(b.due, func(job store.Job) bool { return job.Event.Position != except })
+	return pick{&b.due, i}, i >= 0
+}
+
+// take moves a job from its window to the jobs under way.
+func (b *backlog) take(p pick) store.Job {
+	job, window := p.job(), *p.window
+	if p.index == 0 {
+		window[0] = store.Job{}
+		*p.window = window[1:]
+	} else {
+		*p.window = slices.Delete(window, p.index, p.index+1)
+	}
+	b.payloads.release(job)
+	b.underWay[idOf(job)] = struct{}{}
+	b.dueNext = p.window == &b.fresh
+	return job
+}

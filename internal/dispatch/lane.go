@@ -1,0 +1,147 @@
+package dispatch
+
+import (
+	"time"
+
+	"github.com/ulak-webhooks/ulak/internal/store"
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+const (
+	smallestWindow = 16
+	largestWindow  = 1024
+
+	// mostUnrecorded stops a lane whose results cannot be written, and bounds what a crash sends twice.
+	mostUnrecorded = 2048
+
+	// paceSlack lets a rate-limited lane make up for a timer that fired late.
+	paceSlack = 5 * time.Millisecond
+)
+
+// lane is one endpoint's pending work on the node that holds it. The scheduler's lock guards it.
+type lane struct {
+	store.Lane
+	backlog
+	tenant *tenant
+
+	opened    bool
+	stale     bool              // its state must be read before anything more is sent
+	endpoint  *webhook.Endpoint // nil once deleted
+	tenantKey webhook.Key
+	revision  int64
+
+	health      webhook.Health
+	concurrency concurrency
+	standing    standing
+	sending     int
+	probing     bool
+	pausing     bool
+	chores      int // writes that it is waiting for
+
+	leaving bool
+	leaveTo store.NodeID
+
+	place     place
+	timer     *time.Timer
+	timerAt   time.Time
+	activeAt  time.Time
+	readAgain time.Time // after an error
+}
+
+func (l *lane) window() int { return min(max(4*l.concurrency.limit, smallestWindow), largestWindow) }
+
+func (l *lane) isActive() bool {
+	return l.endpoint != nil && l.endpoint.Status == webhook.EndpointActive && !l.pausing
+}
+
+// isQuiet reports whether the lane could be released now.
+func (l *lane) isQuiet() bool { return len(l.underWay) == 0 && !l.reading && l.chores == 0 }
+
+// adopt takes on the state that was read. The lane's own record is newer than the stored one, unless that was reset.
+func (l *lane) adopt(state store.LaneState, now time.Time) {
+	if !l.opened {
+		l.through = state.FreshAfter
+	}
+	if !l.opened || !state.Health.ResetAt.Equal(l.health.ResetAt) {
+		l.health, l.standing, l.concurrency = state.Health, untried, concurrency{}
+		if l.health.ConsecutiveFailures > 0 {
+			l.standing = hanging
+		}
+	}
+	l.opened, l.stale = true, false
+	l.endpoint, l.tenantKey, l.revision = state.Endpoint, state.Tenant, state.Revision
+	if l.endpoint == nil {
+		return
+	}
+	l.manual = l.admit(nil, state.Manual)
+	l.concurrency.configure(l.endpoint.Concurrency)
+	if soonest := now.Add(l.interval()); l.health.PacedTo.After(soonest) {
+		l.health.PacedTo = soonest // the rate limit has been raised
+	}
+}
+
+func (l *lane) interval() time.Duration {
+	if l.endpoint.RateLimit == 0 {
+		return 0
+	}
+	return time.Duration(float64(time.Second) / l.endpoint.RateLimit)
+}
+
+// choose returns the job to start now. If there is none only because of a wait, it returns when that ends.
+func (l *lane) choose(now time.Time) (chosen pick, ok bool, until time.Time) {
+	if l.stale || l.leaving || l.endpoint == nil || len(l.underWay) >= mostUnrecorded {
+		return pick{}, false, time.Time{}
+	}
+	until = l.health.PacedTo
+	switch {
+	case len(l.manual) > 0:
+		// A person is waiting: only the limits that the receiver set apply.
+		chosen, ok = pick{window: &l.manual}, true
+	case !l.isActive() || l.probing:
+	case l.health.BreakerOpen():
+		chosen, ok = l.probe(l.health.SoleFailure)
+		// When one delivery caused all the failures, the endpoint may be well, and another is tried at once.
+		if !ok || l.health.SoleFailure == 0 {
+			until = later(until, l.health.ProbeAt)
+		}
+		if !ok {
+			chosen, ok = l.next()
+		}
+		until = later(until, l.health.HeldUntil)
+	default:
+		chosen, ok = l.next()
+		until = later(until, l.health.HeldUntil)
+	}
+	switch {
+	case !ok || l.sending >= l.concurrency.limit:
+		return pick{}, false, time.Time{}
+	case until.After(now):
+		return pick{}, false, until
+	}
+	return chosen, true, time.Time{}
+}
+
+func later(a, b time.Time) time.Time {
+	if b.After(a) {
+		return b
+	}
+	return a
+}
+
+// begin takes the chosen job, and reports whether it is the circuit breaker's probe.
+func (l *lane) begin(chosen pick, now time.Time) (job store.Job, isProbe bool) {
+	job = l.take(chosen)
+	l.sending++
+	l.tenant.sending++
+	if interval := l.interval(); interval > 0 {
+		l.health.PacedTo = later(l.health.PacedTo, now.Add(-min(paceSlack, interval*8))).Add(interval)
+	}
+	isProbe = l.health.BreakerOpen() && job.ManualKey == 0
+	l.probing = l.probing || isProbe
+	return job, isProbe
+}
+
+func (l *lane) release() store.Release {
+	l.reset()
+	return store.Release{Lane: l.Lane, FreshAfter: l.through, Revision: l.revision, To: l.leaveTo}
+}

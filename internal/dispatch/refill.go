@@ -1,0 +1,93 @@
+package dispatch
+
+import (
+	"time"
+
+	"github.com/ulak-webhooks/ulak/internal/store"
+)
+
+// refill starts the read that the lane needs, if any, and returns when it may next need one.
+func (s *scheduler) refill(l *lane, now time.Time) time.Time {
+	if l.reading {
+		return time.Time{}
+	}
+	if l.readAgain.After(now) {
+		return l.readAgain
+	}
+	if l.stale {
+		s.read(l, func() (func(), error) {
+			state, err := s.Store.ReadLane(s.ctx, l.Lane)
+			return func() { l.adopt(state, time.Now()) }, err
+		})
+		return time.Time{}
+	}
+	if !l.isActive() {
+		return time.Time{}
+	}
+	low := l.window() / 2
+	wantsFresh := l.behind && len(l.fresh) <= low
+	wantsDue := !l.dueAt.IsZero() && !l.dueAt.After(now) && len(l.due) <= low
+	if wantsFresh || wantsDue {
+		s.readWindow(l, wantsFresh, wantsDue)
+	} else if l.dueAt.After(now) && len(l.due) <= low {
+		return l.dueAt
+	}
+	return time.Time{}
+}
+
+func (s *scheduler) readWindow(l *lane, wantsFresh, wantsDue bool) {
+	window := store.Window{Lane: l.Lane, Tenant: l.tenantKey, Limit: min(l.window()/2+smallestWindow/2, 256), WithData: s.payloads.hasRoom()}
+	through, mark := l.through, l.mark
+	l.behind = l.behind && !wantsFresh
+	s.read(l, func() (_ func(), err error) {
+		var (
+			fresh store.FreshPage
+			due   []store.Job
+			next  time.Time
+		)
+		if wantsFresh {
+			fresh, err = s.Store.ReadFresh(s.ctx, window, through)
+		}
+		if wantsDue && err == nil {
+			due, next, err = s.Store.ReadDue(s.ctx, window, mark)
+		}
+		return func() {
+			if wantsFresh {
+				l.admitFresh(fresh)
+			}
+			if wantsDue {
+				l.admitDue(due, next)
+			}
+		}, err
+	})
+}
+
+// read runs query without the lock, then applies what it found unless the lane has been reset meanwhile.
+func (s *scheduler) read(l *lane, query func() (apply func(), err error)) {
+	l.reading = true
+	s.work.Go(func() {
+		s.reads <- struct{}{}
+		apply, err := query()
+		<-s.reads
+
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		now := time.Now()
+		if err != nil {
+			s.stumble(l, err, now)
+		} else if !l.outdated {
+			apply()
+		}
+		l.endRead()
+		s.review(l, now)
+	})
+}
+
+// stumble makes the lane start afresh in a moment, after the store has failed it.
+func (s *scheduler) stumble(l *lane, err error, now time.Time) {
+	if s.ctx.Err() == nil {
+		s.Observer.StoreFailed(err)
+	}
+	l.stale, l.readAgain = true, now.Add(retryAfterError)
+	l.reset()
+}

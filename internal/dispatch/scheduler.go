@@ -1,0 +1,265 @@
+package dispatch
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/ulak-webhooks/ulak/internal/store"
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+const (
+	// linger keeps a lane that has just been used, since taking and releasing it are writes.
+	linger       = 5 * time.Second
+	crowdedLanes = 3000 // with more, none lingers
+
+	concurrentReads = 2
+)
+
+// scheduler runs the lanes that a node holds under one lease.
+type scheduler struct {
+	*Dispatcher
+	ctx   context.Context // ends attempts and reads
+	work  sync.WaitGroup
+	reads chan struct{}
+
+	mu       sync.Mutex
+	lease    *store.Lease
+	lanes    map[webhook.Key]*lane
+	tenants  map[string]*tenant
+	payloads payloadBudget
+	capacity capacity
+	waiting  rotations
+	nextKind int           // the rotation that is served first
+	drained  chan struct{} // set once draining; signaled when no lane is left
+	halted   bool
+}
+
+func newScheduler(ctx context.Context, d *Dispatcher) *scheduler {
+	return &scheduler{
+		Dispatcher: d, ctx: ctx, reads: make(chan struct{}, concurrentReads),
+		lanes: map[webhook.Key]*lane{}, tenants: map[string]*tenant{},
+		capacity: capacity{attempts: pool{limit: d.MaxInFlight}, bytes: pool{limit: d.MaxBytesInFlight}},
+	}
+}
+
+func (s *scheduler) hear(lease *store.Lease, news store.News) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.lease == nil {
+		s.lease = lease
+	}
+	now := time.Now()
+	// News of a lane that has just been released is dropped: the release itself finds any work that came.
+	tell := func(endpoint webhook.Key, update func(*lane)) {
+		if l := s.lanes[endpoint]; l != nil {
+			update(l)
+			s.review(l, now)
+		}
+	}
+	for _, taken := range news.Taken {
+		s.review(s.open(taken, now), now)
+	}
+	for _, endpoint := range news.Changed {
+		tell(endpoint, func(l *lane) { l.stale = true; l.reset() })
+	}
+	for _, fresh := range news.Fresh {
+		tell(fresh.Endpoint, func(l *lane) { l.offer(fresh, l.window(), l.sending+len(l.fresh) < l.concurrency.limit) })
+	}
+	for _, behind := range news.Behind {
+		tell(behind.Endpoint, func(l *lane) { l.behind = l.behind || behind.Through > l.through })
+	}
+	for _, result := range news.Recorded {
+		tell(result.Lane.Endpoint, func(l *lane) { l.settle(result) })
+	}
+	for _, due := range news.Due {
+		tell(due.Endpoint, func(l *lane) { l.expect(due.At) })
+	}
+	if news.Shed > 0 {
+		s.shed(news.Shed, news.ShedTo, now)
+	}
+}
+
+func (s *scheduler) open(id store.Lane, now time.Time) *lane {
+	owner := s.tenants[id.TenantID]
+	if owner == nil {
+		owner = &tenant{}
+		s.tenants[id.TenantID] = owner
+	}
+	owner.lanes++
+	l := &lane{Lane: id, tenant: owner, stale: true, leaving: s.drained != nil, activeAt: now}
+	l.payloads, l.underWay = &s.payloads, map[jobID]struct{}{}
+	l.reset()
+	s.lanes[id.Endpoint] = l
+	return l
+}
+
+// review does whatever the lane's state calls for. It follows every change.
+func (s *scheduler) review(l *lane, now time.Time) {
+	if s.halted {
+		return
+	}
+	waitsForCapacity, until := s.startWhatCanGo(l, now)
+	if l.leaving {
+		if l.isQuiet() {
+			s.close(l, time.Time{})
+		}
+		return
+	}
+	wakeAt := earlier(until, s.refill(l, now))
+	if l.isQuiet() && !waitsForCapacity && !l.stale {
+		idleAt := l.activeAt.Add(linger)
+		if !l.isActive() || len(s.lanes) > crowdedLanes {
+			idleAt = now
+		}
+		if wakeAt.IsZero() || wakeAt.Sub(now) > linger {
+			if !idleAt.After(now) {
+				s.close(l, until)
+				return
+			}
+			wakeAt = idleAt
+		}
+	}
+	s.wake(l, wakeAt, now)
+}
+
+func (s *scheduler) startWhatCanGo(l *lane, now time.Time) (waitsForCapacity bool, until time.Time) {
+	for {
+		chosen, ok, until := l.choose(now)
+		var wanted *rotation
+		if ok {
+			d := demandOf(l, chosen.job())
+			if wanted = s.waiting.of(d); wanted.first() == nil && s.capacity.admits(d) && s.capacity.admitsTenant(l.tenant, d) {
+				s.start(l, chosen, now)
+				continue
+			}
+		}
+		if current := l.place.rotation; current != wanted {
+			if current != nil {
+				current.leave(l)
+			}
+			if wanted != nil {
+				wanted.join(l)
+			}
+		}
+		return ok, until
+	}
+}
+
+// shareOut gives free capacity to the lanes that wait for it.
+func (s *scheduler) shareOut(now time.Time) {
+	for refused := 0; refused < len(s.waiting) && !s.halted; {
+		s.nextKind = (s.nextKind + 1) % len(s.waiting)
+		if refused++; s.serve(&s.waiting[s.nextKind], now) {
+			refused = 0
+		}
+	}
+}
+
+// serve starts one attempt from the rotation, if it can.
+func (s *scheduler) serve(r *rotation, now time.Time) bool {
+	for range r.turns.Len() {
+		l := r.first()
+		chosen, ok, _ := l.choose(now)
+		if ok {
+			d := demandOf(l, chosen.job())
+			if !s.capacity.admits(d) {
+				return false
+			}
+			if r.pass(); !s.capacity.admitsTenant(l.tenant, d) {
+				continue
+			}
+			s.start(l, chosen, now)
+		}
+		r.leave(l)
+		s.review(l, now)
+		return true
+	}
+	return false
+}
+
+// wake reviews the lane again at a time, or sooner. A timer that is early costs less than moving it each time.
+func (s *scheduler) wake(l *lane, at, now time.Time) {
+	if at.IsZero() || !l.timerAt.IsZero() && !at.Before(l.timerAt) {
+		return
+	}
+	l.timerAt = at
+	if l.timer != nil {
+		l.timer.Reset(at.Sub(now))
+		return
+	}
+	l.timer = time.AfterFunc(at.Sub(now), func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		if l.timerAt = (time.Time{}); s.lanes[l.Endpoint] == l {
+			s.review(l, time.Now())
+		}
+	})
+}
+
+func (s *scheduler) close(l *lane, notBefore time.Time) {
+	release := l.release()
+	release.NotBefore = notBefore
+	s.lease.Release(release)
+	if l.timer != nil {
+		l.timer.Stop()
+	}
+	delete(s.lanes, l.Endpoint)
+	if l.tenant.lanes--; l.tenant.lanes == 0 {
+		delete(s.tenants, l.TenantID)
+	}
+	s.signalIfDrained()
+}
+
+// shed lets go of n lanes, those that can go soonest first.
+func (s *scheduler) shed(n int, to store.NodeID, now time.Time) {
+	for _, l := range s.lanes {
+		if l.leaving {
+			n--
+		}
+	}
+	for _, evenIfSlow := range []bool{false, true} {
+		for _, l := range s.lanes {
+			if n > 0 && !l.leaving && l.opened && (evenIfSlow || l.sending == 0 || l.standing == answering) {
+				n--
+				l.leaving, l.leaveTo = true, to
+				s.review(l, now)
+			}
+		}
+	}
+}
+
+// drain starts no more attempts, and releases each lane once its results are on disk.
+func (s *scheduler) drain() <-chan struct{} {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.drained = make(chan struct{}, 1)
+	for _, l := range s.lanes {
+		l.leaving, l.leaveTo = true, 0
+		s.review(l, time.Now())
+	}
+	s.signalIfDrained()
+	return s.drained
+}
+
+func (s *scheduler) signalIfDrained() {
+	if len(s.lanes) == 0 {
+		select {
+		case s.drained <- struct{}{}:
+		default:
+		}
+	}
+}
+
+// halt makes sure that no more work is started.
+func (s *scheduler) halt() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.halted = true
+	for _, l := range s.lanes {
+		if l.timer != nil {
+			l.timer.Stop()
+		}
+	}
+}

@@ -1,0 +1,97 @@
+package service
+
+import (
+	"github.com/ulak-webhooks/ulak/internal/auth"
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+// Reader reads one tenant's endpoints, events and deliveries.
+type Reader struct {
+	service  *Service
+	tenantID string
+}
+
+// Manager also changes that tenant's endpoints and sends to them.
+type Manager struct {
+	Reader
+	isOperator bool
+}
+
+// Publisher publishes to the tenants that its principal may reach.
+type Publisher struct {
+	service   *Service
+	principal auth.Principal
+}
+
+// Catalog reads the event types.
+type Catalog struct{ service *Service }
+
+// Operator does what concerns the whole deployment.
+type Operator struct{ service *Service }
+
+// Reader needs webhooks:read on the tenant.
+func (s *Service) Reader(p auth.Principal, tenantID string) (Reader, error) {
+	if err := permitOn(p, webhook.PermissionRead, tenantID); err != nil {
+		return Reader{}, err
+	}
+	return Reader{s, tenantID}, nil
+}
+
+// Manager needs webhooks:manage on the tenant.
+func (s *Service) Manager(p auth.Principal, tenantID string) (Manager, error) {
+	if err := permitOn(p, webhook.PermissionManage, tenantID); err != nil {
+		return Manager{}, err
+	}
+	return Manager{Reader{s, tenantID}, p.Can(webhook.PermissionOperator)}, nil
+}
+
+// Publisher needs events:publish. Each event's tenant is checked when it is published; a tenant that is known sooner
+// can be given here too.
+func (s *Service) Publisher(p auth.Principal, tenantIDs ...string) (Publisher, error) {
+	for _, tenantID := range tenantIDs {
+		if err := permitOn(p, webhook.PermissionPublish, tenantID); err != nil {
+			return Publisher{}, err
+		}
+	}
+	if err := permit(p, webhook.PermissionPublish); err != nil {
+		return Publisher{}, err
+	}
+	return Publisher{s, p}, nil
+}
+
+// Catalog needs webhooks:read.
+func (s *Service) Catalog(p auth.Principal) (Catalog, error) {
+	if err := permit(p, webhook.PermissionRead); err != nil {
+		return Catalog{}, err
+	}
+	return Catalog{s}, nil
+}
+
+// Operator needs the operator permission.
+func (s *Service) Operator(p auth.Principal) (Operator, error) {
+	if err := permit(p, webhook.PermissionOperator); err != nil {
+		return Operator{}, err
+	}
+	return Operator{s}, nil
+}
+
+func permit(p auth.Principal, permission webhook.Permission) error {
+	if !p.Can(permission) {
+		return webhook.Errorf(webhook.KindForbidden, "permission_denied", "this needs the permission %s, which the token does not have", permission)
+	}
+	return nil
+}
+
+// permitOn answers for another tenant as if it did not exist, so a token learns nothing about it.
+func permitOn(p auth.Principal, permission webhook.Permission, tenantID string) error {
+	if p.TenantID != "" && p.TenantID != tenantID {
+		return webhook.NotFound("tenant", tenantID)
+	}
+	if err := permit(p, permission); err != nil {
+		return err
+	}
+	if tenantID == "" {
+		return webhook.Invalid("tenant_required", "tenantId", "no tenant is named; give tenantId, or the Ulak-Tenant header where the route has no tenant")
+	}
+	return webhook.CheckTenantID(tenantID)
+}

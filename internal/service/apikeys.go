@@ -1,0 +1,48 @@
+package service
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/ulak-webhooks/ulak/internal/auth"
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+// CreateAPIKey makes a key, bound to a tenant unless tenantID is empty. Its token is returned here and never again.
+func (o Operator) CreateAPIKey(ctx context.Context, name string, permissions []string, tenantID string) (key webhook.APIKey, token string, err error) {
+	const shownLength = 11
+	token = auth.NewToken()
+	key = webhook.APIKey{ID: webhook.NewID(), Name: strings.TrimSpace(name), Hash: auth.Hash(token), Prefix: token[:shownLength], TenantID: tenantID}
+	if err := webhook.CheckLabel("name", key.Name, longestName); err != nil {
+		return key, "", err
+	}
+	if key.Permissions, err = auth.ParsePermissions(permissions); err != nil {
+		return key, "", err
+	}
+	if tenantID != "" {
+		if err := webhook.CheckTenantID(tenantID); err != nil {
+			return key, "", err
+		}
+		if slices.Contains(key.Permissions, webhook.PermissionOperator) {
+			return key, "", webhook.Invalid("invalid_permission", "permissions", "an operator key cannot be bound to a tenant; drop tenantId or the permission")
+		}
+	}
+	err = o.service.store.CreateAPIKey(ctx, &key)
+	return key, token, err
+}
+
+// APIKey returns a key.
+func (o Operator) APIKey(ctx context.Context, id string) (webhook.APIKey, error) {
+	return o.service.store.APIKey(ctx, id)
+}
+
+// APIKeys lists the keys.
+func (o Operator) APIKeys(ctx context.Context, page PageRequest) (Page[webhook.APIKey], error) {
+	return o.service.store.APIKeys(ctx, sized(page))
+}
+
+// RevokeAPIKey deletes a key.
+func (o Operator) RevokeAPIKey(ctx context.Context, id string) error {
+	return o.service.store.DeleteAPIKey(ctx, id)
+}

@@ -1,0 +1,74 @@
+package service
+
+import (
+	"context"
+	"strings"
+
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+// EventTypeChange is the fields of an entry of the catalog, or a merge patch of one.
+type EventTypeChange struct {
+	Description Change[string]
+	Example     Change[[]byte] // JSON, replaced whole
+}
+
+// EventType returns an entry.
+func (c Catalog) EventType(ctx context.Context, name string) (webhook.EventType, error) {
+	return c.service.store.EventType(ctx, name)
+}
+
+// EventTypes lists the catalog.
+func (c Catalog) EventTypes(ctx context.Context, page PageRequest) (Page[webhook.EventType], error) {
+	return c.service.store.EventTypes(ctx, sized(page))
+}
+
+// CreateEventType adds an entry that does not exist yet.
+func (o Operator) CreateEventType(ctx context.Context, name string, fields EventTypeChange) (webhook.EventType, error) {
+	return o.saveEventType(ctx, name, fields, func(exists bool) error {
+		if exists {
+			return webhook.Errorf(webhook.KindConflict, "event_type_exists", "the catalog already has %s; change it with PUT or PATCH", webhook.Quote(name))
+		}
+		return nil
+	})
+}
+
+// PutEventType adds or replaces an entry.
+func (o Operator) PutEventType(ctx context.Context, name string, fields EventTypeChange) (webhook.EventType, error) {
+	fields.Description.Given, fields.Example.Given = true, true
+	return o.saveEventType(ctx, name, fields, func(bool) error { return nil })
+}
+
+// UpdateEventType applies a merge patch to an entry.
+func (o Operator) UpdateEventType(ctx context.Context, name string, patch EventTypeChange) (webhook.EventType, error) {
+	return o.saveEventType(ctx, name, patch, func(exists bool) error {
+		if !exists {
+			return webhook.NotFound("event type", name)
+		}
+		return nil
+	})
+}
+
+func (o Operator) saveEventType(ctx context.Context, name string, c EventTypeChange, allow func(exists bool) error) (none webhook.EventType, err error) {
+	s := o.service
+	name = strings.TrimSpace(name)
+	if err := webhook.CheckEventType("name", name, s.limits.EventTypeLength); err != nil {
+		return none, err
+	}
+	if err := s.blocked.Refuse("name", name); err != nil {
+		return none, err
+	}
+	if err := webhook.CheckText("description", c.Description.Value, longestDescription); err != nil {
+		return none, err
+	}
+	return s.store.SaveEventType(ctx, name, func(entry *webhook.EventType, exists bool) error {
+		c.Description.applyTo(&entry.Description)
+		c.Example.applyTo(&entry.Example)
+		return allow(exists)
+	})
+}
+
+// DeleteEventType removes an entry.
+func (o Operator) DeleteEventType(ctx context.Context, name string) error {
+	return o.service.store.DeleteEventType(ctx, name)
+}

@@ -1,0 +1,194 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"strings"
+	"time"
+
+	"github.com/ulak-webhooks/ulak/internal/egress"
+	"github.com/ulak-webhooks/ulak/internal/profile"
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+const (
+	longestDescription = 2000
+	longestTimeout     = 2 * time.Minute
+	mostConcurrency    = 1024
+	mostAttempts       = 1000
+	longestSchedule    = 100
+	longestWait        = 30 * 24 * time.Hour
+	lowestRate         = 0.001
+	highestRate        = 100_000
+)
+
+// EndpointChange is the fields of a new endpoint, or a merge patch of an existing one.
+type EndpointChange struct {
+	URL         Change[string]
+	Events      Change[[]string]
+	Description Change[string]
+	Headers     Change[map[string]*string] // merged into those there; a nil value removes one
+	Secret      Change[string]
+	RateLimit   Change[float64]
+	Ordered     Change[bool]
+
+	// Only the operator sets these.
+	Profile     Change[string]
+	Timeout     Change[time.Duration]
+	Concurrency Change[int]
+	Retry       Change[RetryChange]
+}
+
+// RetryChange is a merge patch of an endpoint's own retry schedule.
+type RetryChange struct {
+	Schedule    Change[[]webhook.Duration]
+	MaxAttempts Change[int]
+}
+
+func operatorOnly(field string) error {
+	refusal := webhook.Errorf(webhook.KindForbidden, "permission_denied", "only the operator can set %s; leave it out", field)
+	refusal.Field = field
+	return refusal
+}
+
+// check does the checks that need no stored endpoint but its profile, including the slow one of the URL.
+func (m Manager) check(ctx context.Context, c *EndpointChange, currentProfile string) error {
+	for _, reserved := range []struct {
+		field string
+		given bool
+	}{{"profile", c.Profile.Given}, {"timeout", c.Timeout.Given}, {"concurrency", c.Concurrency.Given}, {"retry", c.Retry.Given}} {
+		if reserved.given && !m.isOperator {
+			return operatorOnly(reserved.field)
+		}
+	}
+	if c.Profile.Given {
+		c.Profile.Value = cmp.Or(strings.TrimSpace(c.Profile.Value), m.service.defaultProfile)
+		currentProfile = c.Profile.Value
+	}
+	format, err := m.service.profile(currentProfile)
+	if err != nil {
+		return err
+	}
+	if c.Events.Null {
+		c.Events.Value = []string{"*"}
+	}
+	if c.Events.Given {
+		if c.Events.Value, err = webhook.ParseSubscription(c.Events.Value, m.service.blocked, m.service.limits); err != nil {
+			return err
+		}
+	}
+	if err := webhook.CheckText("description", c.Description.Value, longestDescription); err != nil {
+		return err
+	}
+	if err := c.checkNumbers(); err != nil {
+		return err
+	}
+	if c.URL.Given {
+		c.URL.Value, err = m.service.egress.CheckURL(ctx, c.URL.Value, format.HTTPSOnly)
+	}
+	return err
+}
+
+func (s *Service) profile(name string) (*profile.Profile, error) {
+	if found, known := s.profiles.Get(name); known {
+		return found, nil
+	}
+	return nil, webhook.Invalid("unknown_profile", "profile", "there is no profile %s; choose from %s", webhook.Quote(name), strings.Join(s.profiles.Names(), ", "))
+}
+
+func (c *EndpointChange) checkNumbers() error {
+	retry := c.Retry.Value
+	switch {
+	case c.RateLimit.hasValue() && (c.RateLimit.Value < lowestRate || c.RateLimit.Value > highestRate):
+		return webhook.Invalid("invalid_value", "rateLimit", "rateLimit must be from %v to %d requests per second, or null for no limit", lowestRate, highestRate)
+	case c.Timeout.hasValue() && (c.Timeout.Value < time.Millisecond || c.Timeout.Value > longestTimeout):
+		return webhook.Invalid("invalid_value", "timeout", "timeout must be from 1ms to %s, or null for the profile's", webhook.Duration(longestTimeout))
+	case c.Concurrency.hasValue() && (c.Concurrency.Value < 1 || c.Concurrency.Value > mostConcurrency):
+		return webhook.Invalid("invalid_value", "concurrency", "concurrency must be from 1 to %d, or null to let Ulak adapt it", mostConcurrency)
+	case retry.MaxAttempts.hasValue() && (retry.MaxAttempts.Value < 1 || retry.MaxAttempts.Value > mostAttempts):
+		return webhook.Invalid("invalid_value", "retry.maxAttempts", "retry.maxAttempts must be from 1 to %d, or null for the profile's", mostAttempts)
+	case retry.Schedule.hasValue() && (len(retry.Schedule.Value) == 0 || len(retry.Schedule.Value) > longestSchedule):
+		return webhook.Invalid("invalid_value", "retry.schedule", "retry.schedule must have 1 to %d waits, or be null for the profile's", longestSchedule)
+	}
+	for _, wait := range retry.Schedule.Value {
+		if time.Duration(wait) < time.Millisecond || time.Duration(wait) > longestWait {
+			return webhook.Invalid("invalid_value", "retry.schedule", "each wait in retry.schedule must be from 1ms to %s, not %s", webhook.Duration(longestWait), wait)
+		}
+	}
+	return nil
+}
+
+// apply changes the endpoint, and checks what depends on several of its fields. It runs under the tenant's lock.
+func (s *Service) apply(c EndpointChange, e *webhook.Endpoint, now time.Time) error {
+	oldURL, oldProfile := e.URL, e.Profile
+	c.URL.applyTo(&e.URL)
+	c.Events.applyTo((*[]string)(&e.Events))
+	c.Description.applyTo(&e.Description)
+	c.RateLimit.applyTo(&e.RateLimit)
+	c.Ordered.applyTo(&e.Ordered)
+	c.Profile.applyTo(&e.Profile)
+	c.Timeout.applyTo(&e.Timeout)
+	c.Concurrency.applyTo(&e.Concurrency)
+	if c.Retry.Null {
+		e.Retry = webhook.RetryOverride{}
+	}
+	c.Retry.Value.Schedule.applyTo(&e.Retry.Schedule)
+	c.Retry.Value.MaxAttempts.applyTo(&e.Retry.MaxAttempts)
+
+	format, err := s.profile(e.Profile)
+	if err != nil {
+		return err
+	}
+	moved := oldURL != "" && e.URL != oldURL
+	if err := applyHeaders(c.Headers, e, format, moved && !egress.SameOrigin(oldURL, e.URL)); err != nil {
+		return err
+	}
+	if moved {
+		// The waits that the old URL earned say nothing about the new one; the count lasts until a success or a resume.
+		e.Health = webhook.Health{ResetAt: now, ConsecutiveFailures: e.Health.ConsecutiveFailures, FailingSince: e.Health.FailingSince}
+	}
+	return applySecret(c.Secret, e, format, e.Profile != oldProfile)
+}
+
+func applyHeaders(c Change[map[string]*string], e *webhook.Endpoint, format *profile.Profile, newOrigin bool) (err error) {
+	// Stored values are never shown, so they must not be collectable by pointing the endpoint at another server.
+	if newOrigin && !c.Given && len(e.Credentials.Headers) > 0 {
+		return webhook.Invalid("headers_required", "headers",
+			`the URL's origin changes, so the stored headers would go to another server; send headers again, or drop them with "headers":null`)
+	}
+	headers := map[string]string{}
+	if !c.Null && !newOrigin {
+		maps.Copy(headers, e.Credentials.Headers)
+	}
+	for name := range c.Value {
+		for stored := range e.Credentials.Headers {
+			if strings.EqualFold(stored, strings.TrimSpace(name)) {
+				delete(headers, stored)
+			}
+		}
+	}
+	for name, value := range c.Value {
+		if value != nil {
+			headers[name] = *value
+		}
+	}
+	e.Credentials.Headers, err = egress.CheckHeaders(headers, format.SetsHeader)
+	return err
+}
+
+func applySecret(c Change[string], e *webhook.Endpoint, format *profile.Profile, newProfile bool) error {
+	switch {
+	case c.Null:
+		return webhook.Invalid("invalid_secret", "secret", "an endpoint must have a secret; to have Ulak make a new one, use rotate-secret")
+	case c.Given:
+		secret := strings.TrimSpace(c.Value)
+		if secret != e.Credentials.Secret {
+			e.Credentials.Secret, e.Credentials.Previous = secret, nil
+		}
+		return format.CheckSecret("secret", secret)
+	case newProfile && format.CheckSecret("secret", e.Credentials.Secret) != nil:
+		return webhook.Invalid("invalid_secret", "secret", "the endpoint's secret is not valid for the profile %q; give a secret that is, in the same request", format.Name)
+	}
+	return nil
+}

@@ -1,0 +1,164 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"strings"
+	"time"
+
+	"github.com/ulak-webhooks/ulak/internal/store"
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+const longestOverlap = 30 * 24 * time.Hour
+
+// Endpoint returns one of the tenant's endpoints.
+func (r Reader) Endpoint(ctx context.Context, id string) (*webhook.Endpoint, error) {
+	return r.service.store.Endpoint(ctx, r.tenantID, id)
+}
+
+// Endpoints lists the tenant's endpoints, optionally those in one status.
+func (r Reader) Endpoints(ctx context.Context, status webhook.EndpointStatus, page PageRequest) (Page[*webhook.Endpoint], error) {
+	return r.service.endpoints(ctx, r.tenantID, status, page)
+}
+
+// Endpoints lists endpoints of one tenant or, if tenantID is empty, of all.
+func (o Operator) Endpoints(ctx context.Context, tenantID string, status webhook.EndpointStatus, page PageRequest) (Page[*webhook.Endpoint], error) {
+	return o.service.endpoints(ctx, tenantID, status, page)
+}
+
+func (s *Service) endpoints(ctx context.Context, tenantID string, status webhook.EndpointStatus, page PageRequest) (Page[*webhook.Endpoint], error) {
+	status, err := oneOf("status", status, webhook.EndpointActive, webhook.EndpointPaused, webhook.EndpointDisabled)
+	if err != nil {
+		return Page[*webhook.Endpoint]{}, err
+	}
+	return s.store.Endpoints(ctx, store.EndpointFilter{TenantID: tenantID, Status: status}, sized(page))
+}
+
+// PublicKey returns what receivers verify with if the endpoint signs with a private key, and otherwise "".
+func (s *Service) PublicKey(endpoint *webhook.Endpoint) string {
+	if format, known := s.profiles.Get(endpoint.Profile); known {
+		return format.PublicKey(endpoint.Credentials.Secret)
+	}
+	return ""
+}
+
+// CreateEndpoint adds an endpoint. Only the operator may choose its id; otherwise leave that empty.
+func (m Manager) CreateEndpoint(ctx context.Context, id string, fields EndpointChange) (*webhook.Endpoint, error) {
+	s := m.service
+	if id != "" {
+		if !m.isOperator {
+			return nil, operatorOnly("id")
+		}
+		if err := webhook.CheckID("id", id); err != nil {
+			return nil, err
+		}
+	}
+	fields.URL.Given = true
+	if err := m.check(ctx, &fields, s.defaultProfile); err != nil {
+		return nil, err
+	}
+	endpoint := &webhook.Endpoint{
+		TenantID: m.tenantID, ID: cmp.Or(id, webhook.NewID()), Events: webhook.Subscription{"*"}, Profile: cmp.Or(fields.Profile.Value, s.defaultProfile),
+	}
+	if !fields.Secret.hasValue() {
+		format, err := s.profile(endpoint.Profile)
+		if err != nil {
+			return nil, err
+		}
+		fields.Secret = Change[string]{Given: true, Value: format.NewSecret()}
+	}
+	if err := s.apply(fields, endpoint, time.Now()); err != nil {
+		return nil, err
+	}
+	return endpoint, s.store.CreateEndpoint(ctx, endpoint, s.limits.EndpointsPerTenant)
+}
+
+// UpdateEndpoint applies a merge patch. The next attempt uses the result, on any node.
+func (m Manager) UpdateEndpoint(ctx context.Context, id string, patch EndpointChange) (*webhook.Endpoint, error) {
+	current, err := m.Endpoint(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	if err := m.check(ctx, &patch, current.Profile); err != nil {
+		return nil, err
+	}
+	if format, known := m.service.profiles.Get(patch.Profile.Value); known && format.HTTPSOnly && !patch.URL.Given {
+		if _, err := m.service.egress.CheckURL(ctx, current.URL, true); err != nil {
+			return nil, err
+		}
+	}
+	return m.update(ctx, id, func(e *webhook.Endpoint, now time.Time) error { return m.service.apply(patch, e, now) })
+}
+
+func (m Manager) update(ctx context.Context, id string, change func(*webhook.Endpoint, time.Time) error) (*webhook.Endpoint, error) {
+	return m.service.store.UpdateEndpoint(ctx, m.tenantID, id, change)
+}
+
+// DeleteEndpoint deletes an endpoint and cancels its pending deliveries.
+func (m Manager) DeleteEndpoint(ctx context.Context, id string) error {
+	return m.service.store.DeleteEndpoint(ctx, m.tenantID, id)
+}
+
+// SetEndpointStatus pauses, disables or resumes an endpoint.
+func (m Manager) SetEndpointStatus(ctx context.Context, id string, status webhook.EndpointStatus) (*webhook.Endpoint, error) {
+	return m.update(ctx, id, func(e *webhook.Endpoint, now time.Time) error {
+		e.SetStatus(status, webhook.ReasonManual, now)
+		return nil
+	})
+}
+
+// RotateSecret gives the endpoint a new secret, made by Ulak if secret is empty. A nil overlap means the profile's.
+func (m Manager) RotateSecret(ctx context.Context, id, secret string, overlap *time.Duration) (*webhook.Endpoint, error) {
+	if overlap != nil && *overlap > longestOverlap {
+		return nil, webhook.Invalid("invalid_value", "overlap", "overlap can be at most %s", webhook.Duration(longestOverlap))
+	}
+	return m.update(ctx, id, func(e *webhook.Endpoint, now time.Time) error {
+		format, err := m.service.profile(e.Profile)
+		if err != nil {
+			return err
+		}
+		secret := cmp.Or(strings.TrimSpace(secret), format.NewSecret())
+		if err := format.CheckSecret("secret", secret); err != nil {
+			return err
+		}
+		if secret == e.Credentials.Secret {
+			return webhook.Invalid("invalid_secret", "secret", "that is the endpoint's current secret; give a new one, or leave secret out")
+		}
+		if overlap != nil {
+			return e.Credentials.Rotate(secret, *overlap, now)
+		}
+		if format.RotationOverlap == 0 && !e.Credentials.OverlapEnd(now).IsZero() {
+			// Only an explicit "0s" may cut a running overlap short.
+			return e.Credentials.Rotate(secret, longestOverlap, now)
+		}
+		return e.Credentials.Rotate(secret, format.RotationOverlap, now)
+	})
+}
+
+// EndOverlap stops every older secret from signing.
+func (m Manager) EndOverlap(ctx context.Context, id string) error {
+	_, err := m.update(ctx, id, func(e *webhook.Endpoint, _ time.Time) error {
+		e.Credentials.Previous = nil
+		return nil
+	})
+	return err
+}
+
+// TestEndpoint sends the profile's test event now, once, whatever the endpoint's status. Nothing is stored of it.
+func (m Manager) TestEndpoint(ctx context.Context, id string) (webhook.Attempt, error) {
+	s := m.service
+	endpoint, err := m.Endpoint(ctx, id)
+	if err != nil {
+		return webhook.Attempt{}, err
+	}
+	format, err := s.profile(endpoint.Profile)
+	if err != nil {
+		return webhook.Attempt{}, err
+	}
+	if err := s.store.SpendManualSend(ctx, m.tenantID, s.limits.ManualSendsPerMinute); err != nil {
+		return webhook.Attempt{}, err
+	}
+	event := &webhook.Event{TenantID: m.tenantID, ID: webhook.NewID(), Type: webhook.TestEventType, Data: format.TestData, OccurredAt: time.Now().UTC()}
+	return s.sender.Send(ctx, endpoint, event, webhook.NewID()), nil
+}

@@ -1,0 +1,78 @@
+package service
+
+import (
+	"context"
+
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+// Events lists the tenant's events, without their data.
+func (r Reader) Events(ctx context.Context, filter EventFilter, page PageRequest) (Page[*webhook.Event], error) {
+	if err := checkPeriod(filter.Period); err != nil {
+		return Page[*webhook.Event]{}, err
+	}
+	filter.TenantID = r.tenantID
+	return r.service.store.Events(ctx, filter, sized(page))
+}
+
+// Event returns an event and what became of it at each endpoint.
+func (r Reader) Event(ctx context.Context, id string) (*webhook.Event, []webhook.Fate, error) {
+	return r.service.store.Event(ctx, r.tenantID, id)
+}
+
+// Deliveries lists the tenant's deliveries.
+func (r Reader) Deliveries(ctx context.Context, filter DeliveryFilter, page PageRequest) (Page[*webhook.Delivery], error) {
+	filter.TenantID = r.tenantID
+	return r.service.deliveries(ctx, filter, page)
+}
+
+// Deliveries lists deliveries of the filter's tenant or, if it names none, of all.
+func (o Operator) Deliveries(ctx context.Context, filter DeliveryFilter, page PageRequest) (Page[*webhook.Delivery], error) {
+	return o.service.deliveries(ctx, filter, page)
+}
+
+func (s *Service) deliveries(ctx context.Context, filter DeliveryFilter, page PageRequest) (none Page[*webhook.Delivery], err error) {
+	filter.Status, err = oneOf("status", filter.Status, webhook.DeliveryPending, webhook.DeliverySucceeded, webhook.DeliveryFailed, webhook.DeliveryCanceled)
+	if err != nil {
+		return none, err
+	}
+	if err := checkPeriod(filter.Period); err != nil {
+		return none, err
+	}
+	return s.store.Deliveries(ctx, filter, sized(page))
+}
+
+// Delivery returns a delivery with its attempts.
+func (r Reader) Delivery(ctx context.Context, id string) (*webhook.Delivery, error) {
+	return r.service.store.Delivery(ctx, r.tenantID, id)
+}
+
+// Retry asks for one extra attempt, and returns the delivery as it was.
+func (m Manager) Retry(ctx context.Context, id string) (*webhook.Delivery, error) {
+	return m.service.store.RequestRetry(ctx, m.tenantID, id, m.service.limits.ManualSendsPerMinute)
+}
+
+// StartReplay queues a period of an endpoint's history again. An empty scope means its dead letters.
+func (m Manager) StartReplay(ctx context.Context, endpointID string, which webhook.ReplayScope, period Period) (webhook.Replay, error) {
+	which, err := oneOf("which", which, webhook.ReplayFailed, webhook.ReplayAll, webhook.ReplayMissing)
+	if err != nil {
+		return webhook.Replay{}, err
+	}
+	if err := checkPeriod(period); err != nil {
+		return webhook.Replay{}, err
+	}
+	if which == "" {
+		which = webhook.ReplayFailed
+	}
+	return m.service.store.StartReplay(ctx, m.tenantID, endpointID, which, period)
+}
+
+// Replay returns a replay's progress.
+func (r Reader) Replay(ctx context.Context, id string) (webhook.Replay, error) {
+	return r.service.store.Replay(ctx, r.tenantID, id)
+}
+
+// CancelReplay stops a replay from queuing more.
+func (m Manager) CancelReplay(ctx context.Context, id string) error {
+	return m.service.store.CancelReplay(ctx, m.tenantID, id)
+}

@@ -1,0 +1,193 @@
+package service
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/ulak-webhooks/ulak/internal/store"
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+const (
+	longestKey  = 256 // idempotency and ordering keys
+	mostTargets = 1000
+)
+
+// Publication is an event to publish. Its Data must be one JSON value in UTF-8; the way in checks that as it parses.
+type Publication = store.Publication
+
+// Publish stores one event. When it returns without an error, the event is on disk.
+func (p Publisher) Publish(ctx context.Context, publication Publication) (webhook.Receipt, error) {
+	if err := p.check(&publication); err != nil {
+		return webhook.Receipt{}, err
+	}
+	receipts, err := p.commit(ctx, []Publication{publication})
+	if err != nil {
+		return webhook.Receipt{}, err
+	}
+	return receipts[0], nil
+}
+
+// PublishBatch stores all of the events or none. An error that one of them caused is an *ItemError.
+func (p Publisher) PublishBatch(ctx context.Context, publications []Publication) ([]webhook.Receipt, error) {
+	if len(publications) == 0 {
+		return nil, webhook.Invalid("invalid_batch", "events", "events is empty; give at least one event")
+	}
+	if err := p.CheckBatchSize(len(publications)); err != nil {
+		return nil, err
+	}
+	for i := range publications {
+		if err := p.check(&publications[i]); err != nil {
+			return nil, blame(i, err)
+		}
+	}
+	receipts, err := p.commit(ctx, publications)
+	if repeat, ok := errors.AsType[*store.RepeatError](err); ok {
+		return nil, blame(repeat.Index, repeat.Refusal)
+	}
+	return receipts, err
+}
+
+// CheckBatchSize refuses a batch of more events than the limit.
+func (p Publisher) CheckBatchSize(events int) error {
+	if limit := p.service.limits.BatchEvents; events > limit {
+		return webhook.Errorf(webhook.KindTooLarge, "batch_too_large", "a batch can have at most %d events (max-batch-events); split it", limit)
+	}
+	return nil
+}
+
+// ItemError says which event of a batch was refused.
+type ItemError struct {
+	Index int
+	Cause *webhook.Error
+}
+
+func (e *ItemError) Error() string { return e.Unwrap().Error() }
+
+// Unwrap returns the cause, worded for the batch as a whole.
+func (e *ItemError) Unwrap() error {
+	inBatch := *e.Cause
+	inBatch.Detail = fmt.Sprintf("events[%d]: %s; no event of the batch was stored", e.Index, e.Cause.Detail)
+	inBatch.Field = strings.TrimSuffix(fmt.Sprintf("events[%d].%s", e.Index, e.Cause.Field), ".")
+	return &inBatch
+}
+
+func blame(index int, err error) error {
+	if cause, ok := errors.AsType[*webhook.Error](err); ok {
+		return &ItemError{index, cause}
+	}
+	return err
+}
+
+func (p Publisher) commit(ctx context.Context, publications []Publication) ([]webhook.Receipt, error) {
+	receipts, err := p.service.store.Publish(ctx, publications)
+	for i, receipt := range receipts {
+		if receipt.BlockedBy != "" {
+			p.service.blockedEvents.count(publications[i].Event.Type, receipt.BlockedBy)
+		}
+	}
+	return receipts, err
+}
+
+// check refuses a publication or tidies it.
+func (p Publisher) check(publication *Publication) (err error) {
+	event, limits := &publication.Event, p.service.limits
+	if err := permitOn(p.principal, webhook.PermissionPublish, event.TenantID); err != nil {
+		return err
+	}
+	event.Type = strings.TrimSpace(event.Type)
+	if err := webhook.CheckEventType("type", event.Type, limits.EventTypeLength); err != nil {
+		return err
+	}
+	if len(event.Data) == 0 {
+		return webhook.Invalid("missing_data", "data", "data is missing; give any JSON value, such as {} or null")
+	}
+	if len(event.Data) > limits.DataBytes {
+		return webhook.Errorf(webhook.KindTooLarge, "data_too_large",
+			"data has %d bytes and the limit is %d (max-data-size); send a reference to the data instead", len(event.Data), limits.DataBytes)
+	}
+	if event.ID != "" {
+		if err := webhook.CheckID("id", event.ID); err != nil {
+			return err
+		}
+	}
+	if year := event.OccurredAt.UTC().Year(); year < 1 || year > 9999 {
+		return webhook.Invalid("invalid_time", "occurredAt", "occurredAt must fall in the years 1 to 9999")
+	}
+	event.OccurredAt = event.OccurredAt.UTC().Truncate(time.Microsecond)
+	if err := webhook.CheckLabel("orderingKey", event.OrderingKey, longestKey); err != nil {
+		return err
+	}
+	if err := webhook.CheckLabel("idempotencyKey", publication.IdempotencyKey, longestKey); err != nil {
+		return err
+	}
+	if event.Tags, err = checkTags(event.Tags, limits); err != nil {
+		return err
+	}
+	return checkTargets(event.EndpointIDs)
+}
+
+func checkTags(given []string, limits webhook.Limits) ([]string, error) {
+	if len(given) > limits.Labels {
+		return nil, webhook.Invalid("limit_exceeded", "tags", "an event can have at most %d tags (max-tags); this has %d", limits.Labels, len(given))
+	}
+	var tags []string
+	for _, tag := range given {
+		if tag = strings.TrimSpace(tag); tag == "" {
+			return nil, webhook.Invalid("invalid_text", "tags", "a tag cannot be empty; remove it")
+		}
+		if err := webhook.CheckLabel("tags", tag, limits.LabelLength); err != nil {
+			return nil, err
+		}
+		if !slices.Contains(tags, tag) {
+			tags = append(tags, tag)
+		}
+	}
+	return tags, nil
+}
+
+func checkTargets(ids []string) error {
+	// An empty list is more likely a search that found nobody than a wish to reach everybody.
+	if ids != nil && len(ids) == 0 || len(ids) > mostTargets {
+		return webhook.Invalid("invalid_value", "endpointIds", "endpointIds must name 1 to %d endpoints; leave it out to reach all that match", mostTargets)
+	}
+	for _, id := range ids {
+		if err := webhook.CheckID("endpointIds", id); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// blockedEvents counts blocked publishes by type since start-up, and logs the first of each.
+type blockedEvents struct {
+	log    *slog.Logger
+	mu     sync.Mutex
+	counts map[string]int64
+}
+
+func (b *blockedEvents) count(eventType, prefix string) {
+	const mostTypes = 1000
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if _, known := b.counts[eventType]; !known && len(b.counts) >= mostTypes {
+		eventType = prefix + "*"
+	}
+	if b.counts[eventType]++; b.counts[eventType] == 1 {
+		b.log.Warn("an event of a blocked type was published; such events are never delivered", "type", eventType, "prefix", prefix)
+	}
+}
+
+// BlockedEvents returns how many events of each blocked type this node has been given since it started.
+func (s *Service) BlockedEvents() map[string]int64 {
+	s.blockedEvents.mu.Lock()
+	defer s.blockedEvents.mu.Unlock()
+	return maps.Clone(s.blockedEvents.counts)
+}

@@ -1,0 +1,41 @@
+package service
+
+import (
+	"context"
+	"strings"
+
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+const longestName = 256
+
+// Tenant returns the tenant.
+func (r Reader) Tenant(ctx context.Context) (webhook.Tenant, error) {
+	return r.service.store.Tenant(ctx, r.tenantID)
+}
+
+// Tenants lists the tenants.
+func (o Operator) Tenants(ctx context.Context, page PageRequest) (Page[webhook.Tenant], error) {
+	return o.service.store.Tenants(ctx, sized(page))
+}
+
+// PutTenant sets a tenant's name and limits, creating it if need be.
+func (o Operator) PutTenant(ctx context.Context, tenant webhook.Tenant) (webhook.Tenant, error) {
+	const mostEndpoints = 1_000_000
+	if err := webhook.CheckTenantID(tenant.ID); err != nil {
+		return tenant, err
+	}
+	tenant.Name = strings.TrimSpace(tenant.Name)
+	if err := webhook.CheckLabel("name", tenant.Name, longestName); err != nil {
+		return tenant, err
+	}
+	if limit := tenant.MaxEndpoints; limit != nil && (*limit < 0 || *limit > mostEndpoints) {
+		return tenant, webhook.Invalid("invalid_value", "limits.endpoints", "limits.endpoints must be from 0 to %d, or null for the deployment's limit", mostEndpoints)
+	}
+	return o.service.store.PutTenant(ctx, tenant)
+}
+
+// DeleteTenant deletes a tenant with all its data and the API keys bound to it.
+func (o Operator) DeleteTenant(ctx context.Context, id string) error {
+	return o.service.store.DeleteTenant(ctx, id)
+}

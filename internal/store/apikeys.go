@@ -1,0 +1,66 @@
+package store
+
+import (
+	"context"
+
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+const selectAPIKeys = `SELECT key, id, name, hash, prefix, permissions, tenant_id, created_at FROM ulak.api_keys`
+
+func scanAPIKey(row Row) (found marked[webhook.APIKey], err error) {
+	k := &found.item
+	err = row.Scan(&found.mark.key, &k.ID, &k.Name, &k.Hash, &k.Prefix, fromJSON(&k.Permissions), &k.TenantID, timeColumn{&k.CreatedAt})
+	found.mark.at = micros(k.CreatedAt)
+	return found, err
+}
+
+// CreateAPIKey stores a key and fills in its creation time.
+func (s *Store) CreateAPIKey(ctx context.Context, k *webhook.APIKey) error {
+	return s.write(ctx, []string{deploymentLock}, func(_ context.Context, t *txn) error {
+		k.CreatedAt = t.now
+		t.later(`INSERT INTO ulak.api_keys (key, id, name, hash, prefix, permissions, tenant_id, created_at) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)`,
+			webhook.NewKey(), k.ID, k.Name, k.Hash, k.Prefix, toJSON(k.Permissions), k.TenantID, t.changes.Now)
+		return nil
+	})
+}
+
+// APIKey returns a key by its id.
+func (s *Store) APIKey(ctx context.Context, id string) (webhook.APIKey, error) {
+	key, found, err := queryOne(ctx, s.db, scanAPIKey, selectAPIKeys+` WHERE id = $1`, id)
+	return key.item, missing(found, err, "API key", id)
+}
+
+// APIKeyByHash returns the key whose token has that hash, or nil. The result is shared: do not change it.
+func (s *Store) APIKeyByHash(ctx context.Context, hash []byte) (*webhook.APIKey, error) {
+	return s.apiKeys.get(ctx, string(hash), func(ctx context.Context, _ *webhook.APIKey) (*webhook.APIKey, error) {
+		key, found, err := queryOne(ctx, s.db, scanAPIKey, selectAPIKeys+` WHERE hash = $1`, hash)
+		if !found {
+			return nil, err
+		}
+		return &key.item, nil
+	})
+}
+
+// APIKeys lists the keys.
+func (s *Store) APIKeys(ctx context.Context, request PageRequest) (Page[webhook.APIKey], error) {
+	list := listing[webhook.APIKey]{from: selectAPIKeys, time: "created_at", key: "key", scan: scanAPIKey}
+	return list.page(ctx, s.db, request)
+}
+
+// DeleteAPIKey revokes a key. When it returns, no node accepts the key.
+func (s *Store) DeleteAPIKey(ctx context.Context, id string) error {
+	return s.write(ctx, []string{deploymentLock}, func(ctx context.Context, t *txn) error {
+		revoked, err := t.revokeKeys(ctx, `DELETE FROM ulak.api_keys WHERE id = $1 RETURNING hash`, id)
+		return missing(revoked > 0, err, "API key", id)
+	})
+}
+
+func (t *txn) revokeKeys(ctx context.Context, deleteReturningHash, arg string) (int, error) {
+	hashes, err := queryAll(ctx, t, scanValue[[]byte], deleteReturningHash, arg)
+	for _, hash := range hashes {
+		t.afterwards = append(t.afterwards, func() { t.store.apiKeys.forget(string(hash)) })
+		t.unsettled = t.store.cluster != nil
+	}
+	return len(hashes), err
+}

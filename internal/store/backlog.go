@@ -1,0 +1,112 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+// backlogStep is how many pending deliveries one transaction ends.
+const backlogStep = 1000
+
+// closeBacklog ends the first of a stopped endpoint's pending deliveries, and reports whether more may be left.
+func (t *txn) closeBacklog(ctx context.Context, lane Lane, status webhook.DeliveryStatus, reason webhook.EndReason) (bool, error) {
+	pending, err := queryAll(ctx, t, scanPending,
+		`SELECT pos, ordering_key FROM ulak.queue WHERE endpoint = $1 ORDER BY pos LIMIT $2`, lane.Endpoint, backlogStep)
+	if err != nil {
+		return false, err
+	}
+	more := len(pending) == backlogStep
+	if !more {
+		t.later(`UPDATE ulak.endpoints SET stopped_at = 0 WHERE key = $1`, lane.Endpoint)
+	}
+	return more, t.end(ctx, lane, pending, status, reason)
+}
+
+type pendingRow struct {
+	position    webhook.Position
+	orderingKey *string
+}
+
+func scanPending(row Row) (pending pendingRow, err error) {
+	err = row.Scan(&pending.position, &pending.orderingKey)
+	return pending, err
+}
+
+func (t *txn) end(ctx context.Context, lane Lane, pending []pendingRow, status webhook.DeliveryStatus, reason webhook.EndReason) error {
+	for _, row := range pending {
+		t.changes.Outcomes = append(t.changes.Outcomes, OutcomeRow{webhook.DeliveryRef{Position: row.position, Endpoint: lane.Endpoint}, status, reason})
+		if row.orderingKey != nil {
+			put(&t.chains, chain{lane.Endpoint, *row.orderingKey}, true)
+		}
+	}
+	return t.signal(ctx, lane)
+}
+
+// ExpireHeld makes dead letters of the lane's deliveries whose schedules began before a time, and returns how many.
+func (l *Lease) ExpireHeld(ctx context.Context, lane Lane, before time.Time) (int, error) {
+	total := 0
+	for after := webhook.Position(0); ; {
+		var pending []pendingRow
+		err := l.store.committer.call(ctx, &write{locks: []string{lane.TenantID}, lease: l, task: func(ctx context.Context, t *txn) (err error) {
+			pending, err = queryAll(ctx, t, scanPending, `SELECT pos, ordering_key FROM ulak.queue
+				WHERE endpoint = $1 AND pos > $2 AND pos < $3 AND started_at < $3 ORDER BY pos LIMIT $4`, lane.Endpoint, after, micros(before), backlogStep)
+			if len(pending) == 0 {
+				return err
+			}
+			return t.end(ctx, lane, pending, webhook.DeliveryFailed, webhook.EndHeldTooLong)
+		}})
+		if err != nil {
+			return total, err
+		}
+		if total += len(pending); len(pending) < backlogStep {
+			return total, nil
+		}
+		after = pending[backlogStep-1].position
+	}
+}
+
+// closeStoppedBacklogs takes one step for each endpoint that has been deleted, or stopped for longer than hold.
+func (s *Store) closeStoppedBacklogs(ctx context.Context, hold time.Duration) (more bool, err error) {
+	const most = 100
+	cutoff := max(micros(now().Add(-hold)), 1)
+	lanes, err := queryAll(ctx, s.db, scanDueLane, `SELECT t.id, p.key, p.stopped_at FROM ulak.endpoints p JOIN ulak.tenants t ON t.key = p.tenant
+		WHERE p.stopped_at > 0 AND p.stopped_at <= $1 ORDER BY p.stopped_at LIMIT $2`, cutoff, most)
+	if err != nil {
+		return false, err
+	}
+	for _, lane := range lanes {
+		left := false
+		err := s.write(ctx, []string{lane.TenantID}, func(ctx context.Context, t *txn) (err error) {
+			left, err = t.closeStoppedBacklog(ctx, lane.Lane, cutoff)
+			t.unsettled = false // nobody waits for this change
+			return err
+		})
+		if err != nil {
+			return false, err
+		}
+		more = more || left
+	}
+	return more || len(lanes) == most, nil
+}
+
+func (t *txn) closeStoppedBacklog(ctx context.Context, lane Lane, cutoff int64) (more bool, err error) {
+	stillDue, err := queryValue[bool](ctx, t, `SELECT TRUE FROM ulak.endpoints WHERE key = $1 AND stopped_at BETWEEN 1 AND $2`, lane.Endpoint, cutoff)
+	if !stillDue {
+		return false, err
+	}
+	endpoint, err := t.endpointByKey(ctx, lane.Endpoint)
+	if err != nil {
+		return false, err
+	}
+	if endpoint == nil {
+		return t.closeBacklog(ctx, lane, webhook.DeliveryCanceled, webhook.EndEndpointDeleted)
+	}
+	if endpoint.Status == webhook.EndpointPaused {
+		t.store.log.Warn("endpoint disabled: it stayed paused for the whole pause-hold", "tenant", endpoint.TenantID, "endpoint", endpoint.ID)
+		endpoint.SetStatus(webhook.EndpointDisabled, webhook.ReasonPauseExpired, t.now)
+		t.saveEndpoint(endpoint)
+	}
+	return t.closeBacklog(ctx, lane, webhook.DeliveryFailed, webhook.EndPauseExpired)
+}

@@ -1,0 +1,59 @@
+package store
+
+import (
+	"context"
+
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+const selectEventTypes = `SELECT key, name, description, example, created_at, updated_at FROM ulak.event_types`
+
+func scanEventType(row Row) (found marked[webhook.EventType], err error) {
+	e := &found.item
+	err = row.Scan(&found.mark.key, &e.Name, &e.Description, &e.Example, timeColumn{&e.CreatedAt}, timeColumn{&e.UpdatedAt})
+	found.mark.at = micros(e.CreatedAt)
+	return found, err
+}
+
+// EventType returns an entry of the catalog.
+func (s *Store) EventType(ctx context.Context, name string) (webhook.EventType, error) {
+	entry, found, err := queryOne(ctx, s.db, scanEventType, selectEventTypes+` WHERE name = $1`, name)
+	return entry.item, missing(found, err, "event type", name)
+}
+
+// EventTypes lists the catalog.
+func (s *Store) EventTypes(ctx context.Context, request PageRequest) (Page[webhook.EventType], error) {
+	list := listing[webhook.EventType]{from: selectEventTypes, time: "created_at", key: "key", scan: scanEventType}
+	return list.page(ctx, s.db, request)
+}
+
+// SaveEventType stores what change makes of an entry, which is blank if it does not exist yet.
+func (s *Store) SaveEventType(ctx context.Context, name string, change func(entry *webhook.EventType, exists bool) error) (webhook.EventType, error) {
+	var entry webhook.EventType
+	err := s.write(ctx, []string{deploymentLock}, func(ctx context.Context, t *txn) error {
+		stored, exists, err := queryOne(ctx, t, scanEventType, selectEventTypes+` WHERE name = $1`, name)
+		if err != nil {
+			return err
+		}
+		if entry = stored.item; !exists {
+			entry = webhook.EventType{Name: name, CreatedAt: t.now}
+		}
+		if err := change(&entry, exists); err != nil {
+			return err
+		}
+		entry.UpdatedAt = t.now
+		t.later(`INSERT INTO ulak.event_types (key, name, description, example, created_at, updated_at) VALUES ($1, $2, $3, $4, $5, $5)
+			ON CONFLICT (name) DO UPDATE SET description = $3, example = $4, updated_at = $5`,
+			webhook.NewKey(), name, entry.Description, entry.Example, t.changes.Now)
+		return nil
+	})
+	return entry, err
+}
+
+// DeleteEventType removes an entry from the catalog. Events and subscriptions are not affected.
+func (s *Store) DeleteEventType(ctx context.Context, name string) error {
+	return s.write(ctx, []string{deploymentLock}, func(ctx context.Context, t *txn) error {
+		deleted, err := t.Exec(ctx, `DELETE FROM ulak.event_types WHERE name = $1`, name)
+		return missing(deleted > 0, err, "event type", name)
+	})
+}

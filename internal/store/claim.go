@@ -1,0 +1,113 @@
+package store
+
+import (
+	"context"
+	"slices"
+	"time"
+)
+
+// claimLoop takes lanes as they come due. It sleeps until the next one does, or until it is told to look.
+func (l *Lease) claimLoop(ctx context.Context) {
+	for {
+		wait, err := l.claimDue(ctx)
+		if err != nil {
+			sleep(ctx, retryAfterError)
+			wait = 0
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-l.look:
+		case <-time.After(wait):
+		}
+	}
+}
+
+type dueLane struct {
+	Lane
+	dueAt int64
+}
+
+func scanDueLane(row Row) (lane dueLane, err error) {
+	err = row.Scan(&lane.TenantID, &lane.Endpoint, &lane.dueAt)
+	return lane, err
+}
+
+// claimDue takes one step, and returns how long to wait before the next.
+func (l *Lease) claimDue(ctx context.Context) (time.Duration, error) {
+	const idle, crowded = time.Hour, time.Second
+	if l.draining.Load() {
+		return idle, nil
+	}
+	if l.doubted.Swap(false) {
+		if err := l.adopt(ctx); err != nil {
+			l.doubted.Store(true)
+			return 0, err
+		}
+	}
+	present := micros(now())
+	due, err := queryAll(ctx, l.store.db, scanDueLane,
+		`SELECT tenant_id, endpoint, due_at FROM ulak.lanes WHERE owner = 0 AND due_at <= $1 ORDER BY due_at LIMIT $2`, present, claimStep)
+	if err != nil {
+		return 0, err
+	}
+	if len(due) == 0 {
+		next, err := queryValue[int64](ctx, l.store.db, `SELECT due_at FROM ulak.lanes WHERE owner = 0 AND due_at > $1 ORDER BY due_at LIMIT 1`, present)
+		if next == 0 {
+			return idle, err
+		}
+		return min(time.Until(fromMicros(next)), idle), err
+	}
+	room := mostClaimed - l.count()
+	if room <= 0 {
+		l.listen(News{Shed: len(due) - room})
+		return crowded, nil
+	}
+	return l.claim(ctx, due[:min(len(due), room)])
+}
+
+// adopt takes up lanes that are this node's in the database: handed over by another node, or left by a commit whose
+// fate was unknown.
+func (l *Lease) adopt(ctx context.Context) error {
+	mine, err := queryAll(ctx, l.store.db, scanDueLane, `SELECT tenant_id, endpoint, due_at FROM ulak.lanes WHERE owner = $1`, l.node)
+	mine = slices.DeleteFunc(mine, func(lane dueLane) bool { return l.holds(lane.Endpoint) })
+	for step := range slices.Chunk(mine, claimStep) {
+		if wait, err := l.claim(ctx, step); err != nil {
+			return err
+		} else if wait > 0 {
+			l.doubted.Store(true)
+		}
+	}
+	return err
+}
+
+// claim takes those of lanes whose tenants are not locked, and asks for a wait if some were.
+func (l *Lease) claim(ctx context.Context, lanes []dueLane) (wait time.Duration, err error) {
+	w := &write{lease: l, takesFree: true}
+	for _, lane := range lanes {
+		w.locks = append(w.locks, lane.TenantID)
+	}
+	w.task = func(_ context.Context, t *txn) error {
+		t.changes.Node = l.node
+		for _, lane := range lanes {
+			if slices.Contains(t.facts.Busy, lane.TenantID) {
+				wait = asideFor
+			} else if !l.holds(lane.Endpoint) {
+				t.changes.Wakes = append(t.changes.Wakes, WakeRow{Lane: lane.Lane})
+			}
+		}
+		return nil
+	}
+	err = l.store.committer.call(ctx, w)
+	return wait, err
+}
+
+// sleep reports whether the whole wait passed.
+func sleep(ctx context.Context, wait time.Duration) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(wait):
+		return true
+	}
+}

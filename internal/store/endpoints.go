@@ -1,0 +1,187 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+const (
+	healthColumns = `p.reset_at, p.consecutive_failures, p.failing_since, p.sole_failure, p.held_until, p.paced_to, p.probe_wait, p.probe_at`
+
+	selectEndpoints = `SELECT p.key, t.id, p.id, p.url, p.events, p.description, p.profile, p.timeout, p.concurrency, p.rate_limit,
+		p.retry, p.ordered, p.status, p.status_reason, p.status_since, p.created_at, p.updated_at, p.sealing_key, p.credentials, ` +
+		healthColumns + ` FROM ulak.endpoints p JOIN ulak.tenants t ON t.key = p.tenant`
+
+	// A deleted endpoint keeps its row for as long as deliveries refer to it, but not its secrets.
+	wipeEndpoint = `url = '', description = '', sealing_key = '', credentials = NULL`
+)
+
+func healthFields(h *webhook.Health) []any {
+	return []any{
+		timeColumn{&h.ResetAt}, &h.ConsecutiveFailures, timeColumn{&h.FailingSince}, &h.SoleFailure,
+		timeColumn{&h.HeldUntil}, timeColumn{&h.PacedTo}, durationColumn{&h.ProbeWait}, timeColumn{&h.ProbeAt},
+	}
+}
+
+func (s *Store) scanEndpoint(row Row) (*webhook.Endpoint, error) {
+	var (
+		e      webhook.Endpoint
+		keyID  string
+		sealed []byte
+	)
+	err := row.Scan(append([]any{
+		&e.Key, &e.TenantID, &e.ID, &e.URL, fromJSON(&e.Events), &e.Description, &e.Profile, durationColumn{&e.Timeout}, &e.Concurrency,
+		&e.RateLimit, fromJSON(&e.Retry), &e.Ordered, &e.Status, &e.StatusReason, timeColumn{&e.StatusSince}, timeColumn{&e.CreatedAt},
+		timeColumn{&e.UpdatedAt}, &keyID, &sealed,
+	}, healthFields(&e.Health)...)...)
+	if err == nil {
+		s.unseal(&e, keyID, sealed)
+	}
+	return &e, err
+}
+
+func (s *Store) findEndpoint(ctx context.Context, db Reader, tenantID, id string) (*webhook.Endpoint, error) {
+	endpoint, found, err := queryOne(ctx, db, s.scanEndpoint,
+		selectEndpoints+` WHERE t.id = $1 AND t.deleted_at = 0 AND p.id = $2 AND p.deleted_at = 0`, tenantID, id)
+	return endpoint, missing(found, err, "endpoint", id)
+}
+
+// endpointByKey returns nil if the endpoint has been deleted.
+func (t *txn) endpointByKey(ctx context.Context, key webhook.Key) (*webhook.Endpoint, error) {
+	endpoint, _, err := queryOne(ctx, t, t.store.scanEndpoint, selectEndpoints+` WHERE p.key = $1 AND p.deleted_at = 0`, key)
+	return endpoint, err
+}
+
+// Endpoint returns one of a tenant's endpoints.
+func (s *Store) Endpoint(ctx context.Context, tenantID, id string) (*webhook.Endpoint, error) {
+	return s.findEndpoint(ctx, s.db, tenantID, id)
+}
+
+// EndpointFilter narrows a list of endpoints. Empty fields match everything.
+type EndpointFilter struct {
+	TenantID string
+	Status   webhook.EndpointStatus
+}
+
+// Endpoints lists endpoints.
+func (s *Store) Endpoints(ctx context.Context, filter EndpointFilter, request PageRequest) (Page[*webhook.Endpoint], error) {
+	list := listing[*webhook.Endpoint]{from: selectEndpoints, conditions: []string{"p.deleted_at = 0"}, time: "p.created_at", key: "p.key"}
+	list.scan = func(row Row) (marked[*webhook.Endpoint], error) {
+		endpoint, err := s.scanEndpoint(row)
+		return marked[*webhook.Endpoint]{endpoint, mark{micros(endpoint.CreatedAt), endpoint.Key}}, err
+	}
+	if filter.TenantID != "" {
+		list.conditions = append(list.conditions, "t.deleted_at = 0", "t.id = "+list.text(filter.TenantID))
+	}
+	if filter.Status != "" {
+		list.conditions = append(list.conditions, "p.status = "+list.text(string(filter.Status)))
+		if filter.Status != webhook.EndpointActive && filter.TenantID == "" {
+			list.conditions = append(list.conditions, "p.status <> 'active'") // the condition of endpoints_by_status
+		}
+	}
+	return list.page(ctx, s.db, request)
+}
+
+// CreateEndpoint stores a new, active endpoint and fills in its key and times. The tenant's own limit, if it has one,
+// replaces defaultLimit.
+func (s *Store) CreateEndpoint(ctx context.Context, e *webhook.Endpoint, defaultLimit int) error {
+	return s.write(ctx, []string{e.TenantID}, func(ctx context.Context, t *txn) error {
+		key, tenant, err := t.findOrCreateTenant(ctx, e.TenantID)
+		if err != nil {
+			return err
+		}
+		taken, err := queryValue[bool](ctx, t, `SELECT TRUE FROM ulak.endpoints WHERE id = $1 AND tenant = $2 AND deleted_at = 0`, e.ID, key)
+		if err != nil {
+			return err
+		}
+		if taken {
+			return webhook.Errorf(webhook.KindConflict, "endpoint_id_taken", "the tenant already has an endpoint %s; change that one, or use another id", webhook.Quote(e.ID))
+		}
+		limit := defaultLimit
+		if tenant.MaxEndpoints != nil {
+			limit = *tenant.MaxEndpoints
+		}
+		count, err := queryValue[int](ctx, t, `SELECT count(*) FROM ulak.endpoints WHERE tenant = $1 AND deleted_at = 0`, key)
+		if err != nil {
+			return err
+		}
+		if count >= limit {
+			return webhook.Invalid("endpoint_limit", "", "this tenant can have at most %d endpoints (max-endpoints); delete one, or ask the operator to raise the limit", limit)
+		}
+		e.Key, e.CreatedAt = webhook.NewKey(), t.now
+		e.SetStatus(webhook.EndpointActive, "", t.now)
+		t.later(`INSERT INTO ulak.endpoints (key, tenant, id, created_at) VALUES ($1, $2, $3, $4)`, e.Key, key, e.ID, t.changes.Now)
+		t.saveEndpoint(e)
+		return nil
+	})
+}
+
+// UpdateEndpoint applies change to the endpoint under the tenant's lock. Change must be quick and do no I/O.
+func (s *Store) UpdateEndpoint(ctx context.Context, tenantID, id string, change func(e *webhook.Endpoint, now time.Time) error) (*webhook.Endpoint, error) {
+	var endpoint *webhook.Endpoint
+	err := s.write(ctx, []string{tenantID}, func(ctx context.Context, t *txn) (err error) {
+		if endpoint, err = s.findEndpoint(ctx, t, tenantID, id); err != nil {
+			return err
+		}
+		if err := change(endpoint, t.now); err != nil {
+			return err
+		}
+		return t.changeEndpoint(ctx, endpoint)
+	})
+	return endpoint, err
+}
+
+func (t *txn) changeEndpoint(ctx context.Context, e *webhook.Endpoint) error {
+	t.saveEndpoint(e)
+	return t.signal(ctx, Lane{e.TenantID, e.Key})
+}
+
+func (t *txn) saveEndpoint(e *webhook.Endpoint) {
+	e.UpdatedAt = t.now
+	// stopped_at is when the wait for pause-hold began; going from paused to disabled does not start it again.
+	t.later(`UPDATE ulak.endpoints SET url = $2, events = $3, description = $4, profile = $5, timeout = $6, concurrency = $7,
+			rate_limit = $8, retry = $9, ordered = $10, status = $11, status_reason = $12, status_since = $13, updated_at = $14, reset_at = $15,
+			stopped_at = CASE WHEN $11 = 'active' THEN 0 WHEN stopped_at = 0 AND status <> $11 THEN $13 ELSE stopped_at END
+		WHERE key = $1`,
+		e.Key, e.URL, toJSON(e.Events), e.Description, e.Profile, e.Timeout.Microseconds(), e.Concurrency, e.RateLimit, toJSON(e.Retry),
+		e.Ordered, string(e.Status), string(e.StatusReason), micros(e.StatusSince), t.changes.Now, micros(e.Health.ResetAt))
+	// Credentials that could not be opened are left as they are.
+	if e.Credentials.Secret != "" {
+		keyID, sealed := t.store.seal(e)
+		t.later(`UPDATE ulak.endpoints SET sealing_key = $2, credentials = $3 WHERE key = $1`, e.Key, keyID, sealed)
+	}
+	put(&t.health, e.Key, &e.Health)
+	t.touch(e.TenantID)
+}
+
+// DeleteEndpoint deletes an endpoint and cancels its pending deliveries: the first of them now, the rest in upkeep.
+func (s *Store) DeleteEndpoint(ctx context.Context, tenantID, id string) error {
+	return s.write(ctx, []string{tenantID}, func(ctx context.Context, t *txn) error {
+		endpoint, err := s.findEndpoint(ctx, t, tenantID, id)
+		if err != nil {
+			return err
+		}
+		t.later(`UPDATE ulak.endpoints SET deleted_at = $2, stopped_at = 1, `+wipeEndpoint+` WHERE key = $1`, endpoint.Key, t.changes.Now)
+		t.later(`DELETE FROM ulak.manual_retries WHERE endpoint = $1`, endpoint.Key)
+		t.later(`UPDATE ulak.replays SET status = 'canceled', updated_at = $2 WHERE endpoint = $1 AND status = 'running'`, endpoint.Key, t.changes.Now)
+		t.touch(tenantID)
+		_, err = t.closeBacklog(ctx, Lane{tenantID, endpoint.Key}, webhook.DeliveryCanceled, webhook.EndEndpointDeleted)
+		return err
+	})
+}
+
+// AutoPause pauses a failing endpoint, unless its record has been reset since resetAt. It reports whether it did.
+func (l *Lease) AutoPause(ctx context.Context, lane Lane, resetAt time.Time, reason webhook.StatusReason) (paused bool, err error) {
+	err = l.store.committer.call(ctx, &write{locks: []string{lane.TenantID}, lease: l, task: func(ctx context.Context, t *txn) error {
+		endpoint, err := t.endpointByKey(ctx, lane.Endpoint)
+		paused = endpoint != nil && endpoint.Status == webhook.EndpointActive && endpoint.Health.ResetAt.Equal(resetAt)
+		if err != nil || !paused {
+			return err
+		}
+		endpoint.SetStatus(webhook.EndpointPaused, reason, t.now)
+		return t.changeEndpoint(ctx, endpoint)
+	}})
+	return paused && err == nil, err
+}

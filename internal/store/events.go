@@ -1,0 +1,126 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+const eventColumns = `e.pos, e.sequence, e.id, e.type, e.occurred_at, e.ordering_key, e.tags, e.endpoint_ids, e.blocked_by`
+
+func (s *Store) scanEvent(row Row, tenantID string, extra ...any) (*webhook.Event, error) {
+	e := &webhook.Event{TenantID: tenantID}
+	var occurredAt int64
+	err := row.Scan(append([]any{
+		&e.Position, &e.Sequence, &e.ID, &e.Type, &occurredAt, &e.OrderingKey, fromJSON(&e.Tags), fromJSON(&e.EndpointIDs), &e.BlockedBy,
+	}, extra...)...)
+	e.OccurredAt = time.UnixMicro(occurredAt).UTC()
+	// A type can be blocked after its events were stored.
+	e.BlockedBy = cmp.Or(e.BlockedBy, s.blocked.Blocks(e.Type))
+	return e, err
+}
+
+// EventFilter narrows a list of events. The period is of when Ulak accepted them.
+type EventFilter struct {
+	TenantID string
+	Type     string
+	Tag      string
+	Period
+}
+
+// Events lists a tenant's events, without their data.
+func (s *Store) Events(ctx context.Context, filter EventFilter, request PageRequest) (Page[*webhook.Event], error) {
+	before, err := request.before()
+	if err != nil {
+		return Page[*webhook.Event]{}, err
+	}
+	tenant, err := tenantKey(ctx, s.db, filter.TenantID)
+	if tenant == 0 {
+		return Page[*webhook.Event]{}, err
+	}
+	before.at--
+	var q search
+	from, position := q.events(tenant, filter, before)
+	rows, err := s.db.Search(ctx, "SELECT "+eventColumns+from+" ORDER BY "+position+" DESC LIMIT "+number(request.Limit+1), q.args...)
+	if err != nil {
+		return Page[*webhook.Event]{}, err
+	}
+	events, err := collect(rows, func(row Row) (marked[*webhook.Event], error) {
+		event, err := s.scanEvent(row, filter.TenantID)
+		return marked[*webhook.Event]{event, mark{at: int64(event.Position)}}, err
+	})
+	return pageOf(events, request.Limit), err
+}
+
+// events returns FROM and WHERE for the events e that pass filter, and the column whose index gives their order.
+// A zero tenant means all of them.
+func (q *search) events(tenant webhook.Key, filter EventFilter, before mark) (from, position string) {
+	from, driver := " FROM ulak.events e", "e"
+	var conditions []string
+	if filter.Tag != "" {
+		from, driver = " FROM ulak.event_tags g CROSS JOIN ulak.events e", "g"
+		conditions = append(conditions, "g.tag = "+q.text(filter.Tag), "e.pos = g.pos", "e.tenant + 0 = g.tenant")
+	}
+	if filter.Type != "" {
+		conditions = append(conditions, "e.type = "+q.text(filter.Type))
+	}
+	if tenant != 0 {
+		conditions = append(conditions, driver+".tenant = "+number(tenant))
+	}
+	return from + " WHERE " + allOf(append(conditions, filter.within(driver+".pos", before))...), driver + ".pos"
+}
+
+// Event returns an event with its data, and what became of it at each endpoint.
+func (s *Store) Event(ctx context.Context, tenantID, id string) (*webhook.Event, []webhook.Fate, error) {
+	v, err := s.readView(ctx, s.db, tenantID, nil)
+	if err := missing(v != nil, err, "event", id); err != nil {
+		return nil, nil, err
+	}
+	var (
+		skipped map[webhook.Key]webhook.SkipReason
+		data    []byte
+	)
+	event, found, err := queryOne(ctx, s.db, func(row Row) (*webhook.Event, error) { return s.scanEvent(row, tenantID, fromJSON(&skipped), &data) },
+		`SELECT `+eventColumns+`, e.skipped, e.data FROM ulak.events e WHERE e.id = $1 AND e.tenant = $2`, id, v.tenant)
+	if err := missing(found, err, "event", id); err != nil {
+		return nil, nil, err
+	}
+	if event.BlockedBy == "" {
+		event.Data = data
+	}
+
+	deliveries, err := deliveriesAt(ctx, s.db, v.tenant, event.Position, 0)
+	if err != nil {
+		return nil, nil, err
+	}
+	var fates []webhook.Fate
+	delivered := map[webhook.Key]bool{}
+	for _, delivery := range deliveries {
+		fates = append(fates, webhook.Fate{EndpointID: delivery.EndpointID, Delivery: delivery})
+		delivered[delivery.Ref.Endpoint] = true
+	}
+	for _, endpoint := range v.endpoints {
+		if !delivered[endpoint.Key] {
+			fates = append(fates, webhook.Fate{EndpointID: endpoint.ID, Skipped: cmp.Or(skipped[endpoint.Key], whySkipped(endpoint, event))})
+		}
+	}
+	slices.SortStableFunc(fates, func(a, b webhook.Fate) int { return cmp.Compare(a.EndpointID, b.EndpointID) })
+	return event, fates, nil
+}
+
+// whySkipped explains a missing delivery for which the publish stored no reason.
+func whySkipped(endpoint *webhook.Endpoint, event *webhook.Event) webhook.SkipReason {
+	reason := endpoint.Skips(event)
+	switch {
+	case reason == webhook.SkipBlocked:
+		return reason
+	case endpoint.CreatedAt.After(event.Position.Time()):
+		return webhook.SkipCreatedLater
+	case reason == webhook.SkipNotTargeted:
+		return reason
+	}
+	return webhook.SkipNotSubscribed
+}

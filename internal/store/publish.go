@@ -1,0 +1,219 @@
+package store
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"slices"
+
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+// Publication is an event to store. The store gives it an id and an occurrence time if it has none, and drops its
+// data if it is blocked.
+type Publication struct {
+	Event          webhook.Event
+	IdempotencyKey string
+}
+
+// RepeatError reports a publication that uses an earlier one's idempotency key or event id for something else.
+type RepeatError struct {
+	Index   int // of the publication
+	Refusal *webhook.Error
+}
+
+func (e *RepeatError) Error() string { return e.Refusal.Error() }
+func (e *RepeatError) Unwrap() error { return e.Refusal }
+
+type publishCall struct {
+	items    []publishItem
+	receipts []webhook.Receipt
+}
+
+type publishItem struct {
+	event       *webhook.Event
+	key, ownID  Name // Text is empty if the caller gave none
+	fingerprint []byte
+}
+
+// Publish stores all of the events, with a delivery for each endpoint that matches, or none of them. When it returns
+// they are on disk.
+func (s *Store) Publish(ctx context.Context, publications []Publication) ([]webhook.Receipt, error) {
+	call := &publishCall{items: make([]publishItem, len(publications))}
+	w := &write{publish: call, rows: len(publications)}
+	for i, publication := range publications {
+		call.items[i] = s.prepare(publication)
+		w.bytes += len(call.items[i].event.Data)
+		w.locks = append(w.locks, publication.Event.TenantID)
+	}
+	w.locks = slices.Compact(w.locks)
+	if err := s.committer.call(ctx, w); err != nil {
+		return nil, err
+	}
+	return call.receipts, nil
+}
+
+// prepare does on the caller's goroutine what needs no lock.
+func (s *Store) prepare(publication Publication) publishItem {
+	event := &publication.Event
+	item := publishItem{event: event, key: Name{event.TenantID, publication.IdempotencyKey}, ownID: Name{event.TenantID, event.ID}}
+	if event.BlockedBy = s.blocked.Blocks(event.Type); event.BlockedBy != "" {
+		event.Data = nil
+	}
+	if item.key.Text != "" || item.ownID.Text != "" {
+		item.fingerprint = fingerprint(event)
+	}
+	if event.ID == "" {
+		event.ID = webhook.NewID()
+	}
+	return item
+}
+
+// fingerprint digests the fields and then the data. A blocked event has only the first half: a digest of a short
+// secret would give the secret away. This is a stored format.
+func fingerprint(event *webhook.Event) []byte {
+	const half = 16
+	fields := fmt.Appendf(nil, "%s\n%s\n%d\n%s\n%s\n%s", event.ID, event.Type, micros(event.OccurredAt), event.OrderingKey,
+		listToJSON(event.Tags), listToJSON(event.EndpointIDs))
+	ofFields := sha256.Sum256(fields)
+	if event.Data == nil {
+		return ofFields[:half]
+	}
+	ofData := sha256.Sum256(event.Data)
+	return append(ofFields[:half], ofData[:half]...)
+}
+
+func (p Prior) isRepeatedBy(item publishItem) bool {
+	n := min(len(p.Fingerprint), len(item.fingerprint))
+	return n > 0 && bytes.Equal(p.Fingerprint[:n], item.fingerprint[:n])
+}
+
+func (call *publishCall) declare(intent *Intent) {
+	for _, item := range call.items {
+		intent.Publishers = append(intent.Publishers, item.event.TenantID)
+		if item.key.Text != "" {
+			intent.IdempotencyKeys = append(intent.IdempotencyKeys, item.key)
+		}
+		if item.ownID.Text != "" {
+			intent.EventIDs = append(intent.EventIDs, item.ownID)
+		}
+	}
+}
+
+// findConflict looks at the whole call before any of it is staged.
+func (call *publishCall) findConflict(facts *Facts) error {
+	keys, ids := map[Name]Prior{}, map[Name]Prior{}
+	conflicts := func(item publishItem, name Name, stored, inCall map[Name]Prior) bool {
+		if name.Text == "" {
+			return false
+		}
+		prior, seen := stored[name]
+		if !seen {
+			if prior, seen = inCall[name]; !seen {
+				inCall[name] = Prior{Fingerprint: item.fingerprint}
+			}
+		}
+		return seen && !prior.isRepeatedBy(item)
+	}
+	for i, item := range call.items {
+		if conflicts(item, item.key, facts.IdempotencyKeys, keys) {
+			return &RepeatError{i, webhook.Errorf(webhook.KindConflict, "idempotency_key_reused",
+				"idempotency key %s was used for a different event; send the same event again, or use a new key", webhook.Quote(item.key.Text))}
+		}
+		if conflicts(item, item.ownID, facts.EventIDs, ids) {
+			return &RepeatError{i, webhook.Errorf(webhook.KindConflict, "event_id_reused",
+				"event id %s belongs to a different event; send the same event again, or use a new id", webhook.Quote(item.ownID.Text))}
+		}
+	}
+	return nil
+}
+
+func (t *txn) stagePublish(ctx context.Context, w *write) error {
+	call := w.publish
+	if w.refusal = call.findConflict(t.facts); w.refusal != nil {
+		return nil
+	}
+	call.receipts = make([]webhook.Receipt, len(call.items))
+	for i, item := range call.items {
+		prior, repeated := t.facts.IdempotencyKeys[item.key]
+		if !repeated {
+			prior, repeated = t.facts.EventIDs[item.ownID]
+		}
+		if !repeated {
+			tenant, err := t.publisher(ctx, item.event.TenantID)
+			if err != nil {
+				return err
+			}
+			prior = t.stageEvent(tenant, item)
+		}
+		call.receipts[i] = prior.Receipt
+	}
+	return nil
+}
+
+func (t *txn) stageEvent(tenant *publisher, item publishItem) Prior {
+	event := item.event
+	event.Position, event.Sequence = t.advance(tenant)
+	if event.OccurredAt.IsZero() {
+		event.OccurredAt = event.Position.Time()
+	}
+	row := EventRow{Tenant: tenant.view.tenant, Event: event, Tags: listToJSON(event.Tags), EndpointIDs: listToJSON(event.EndpointIDs)}
+
+	// Other reasons can be worked out later from the event and the subscription.
+	var skipped map[webhook.Key]webhook.SkipReason
+	for _, endpoint := range tenant.view.endpoints {
+		switch reason := endpoint.Skips(event); reason {
+		case "":
+			t.stageDelivery(tenant, endpoint, event)
+			row.DeliveryCount++
+		case webhook.SkipDisabled:
+			put(&skipped, endpoint.Key, reason)
+		}
+	}
+	if skipped != nil {
+		row.Skipped = toJSON(skipped)
+	}
+
+	prior := Prior{webhook.Receipt{EventID: event.ID, DeliveryCount: row.DeliveryCount, BlockedBy: event.BlockedBy}, item.fingerprint}
+	if item.ownID.Text != "" {
+		row.Fingerprint = item.fingerprint
+		put(&t.facts.EventIDs, item.ownID, prior)
+	}
+	if item.key.Text != "" {
+		t.changes.IdempotencyKeys = append(t.changes.IdempotencyKeys, IdempotencyRow{event.Position, row.Tenant, item.key.Text, prior})
+		put(&t.facts.IdempotencyKeys, item.key, prior)
+	}
+	for _, tag := range event.Tags {
+		t.changes.Tags = append(t.changes.Tags, TagRow{event.Position, row.Tenant, tag})
+	}
+	t.changes.Events = append(t.changes.Events, row)
+	return prior
+}
+
+func (t *txn) stageDelivery(tenant *publisher, endpoint *webhook.Endpoint, event *webhook.Event) {
+	row := QueueRow{DeliveryRef: webhook.DeliveryRef{Position: event.Position, Endpoint: endpoint.Key}}
+	if endpoint.Ordered {
+		row.DueAt, row.OrderingKey = never, &event.OrderingKey
+		put(&t.chains, chain{endpoint.Key, event.OrderingKey}, true)
+	}
+	t.changes.Queued = append(t.changes.Queued, row)
+
+	switch {
+	case t.lease.holds(endpoint.Key):
+		if !endpoint.Ordered {
+			t.news.Fresh = append(t.news.Fresh, Fresh{Endpoint: endpoint.Key, Event: event, Unseen: tenant.unseen})
+		}
+	case endpoint.Status == webhook.EndpointActive && !t.woken[endpoint.Key]:
+		put(&t.woken, endpoint.Key, true)
+		t.changes.Wakes = append(t.changes.Wakes, WakeRow{Lane{event.TenantID, endpoint.Key}, event.Position - 1})
+	}
+}
+
+// put makes the map on first use; most transactions never need most of theirs.
+func put[K comparable, V any](m *map[K]V, key K, value V) {
+	if *m == nil {
+		*m = map[K]V{}
+	}
+	(*m)[key] = value
+}

@@ -1,0 +1,103 @@
+package store
+
+import (
+	"context"
+
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+// tail is the end of a tenant's history, as this node last left it.
+type tail struct {
+	position webhook.Position
+	sequence int64
+
+	// unseen is the latest position that was not handed to this node's lanes from a commit of its own.
+	unseen webhook.Position
+}
+
+// publisher is a tenant that the transaction publishes to.
+type publisher struct {
+	view *view
+	tail
+}
+
+// publisher finds the tenant, or creates it. The transaction holds its lock.
+func (t *txn) publisher(ctx context.Context, tenantID string) (*publisher, error) {
+	if known := t.tenants[tenantID]; known != nil {
+		return known, nil
+	}
+	v, err := t.view(ctx, tenantID)
+	if err != nil {
+		return nil, err
+	}
+	if v == nil {
+		v = &view{tenant: t.createTenant(tenantID)}
+	}
+
+	end, known := t.store.committer.tails[v.tenant]
+	head := Head{Position: end.position, Sequence: end.sequence}
+	if t.facts.Heads != nil {
+		head = t.facts.Heads[tenantID]
+	} else if !known {
+		if head, err = t.readHead(ctx, v.tenant); err != nil {
+			return nil, err
+		}
+	}
+	if head.Position != end.position {
+		end = tail{head.Position, head.Sequence, head.Position}
+	}
+	tenant := &publisher{v, end}
+	put(&t.tenants, tenantID, tenant)
+	return tenant, nil
+}
+
+// view returns the tenant's current view, or nil if there is no such tenant.
+func (t *txn) view(ctx context.Context, tenantID string) (*view, error) {
+	entry, generation := t.store.views.peek(tenantID)
+	v := entry.value
+	if v != nil && t.facts.Heads == nil {
+		return v, nil
+	}
+	if v == nil || v.version != t.facts.Heads[tenantID].Version {
+		var err error
+		if v, err = t.store.readView(ctx, t, tenantID, nil); err != nil {
+			return nil, err
+		}
+	}
+	t.store.views.put(tenantID, v, generation)
+	return v, nil
+}
+
+func (t *txn) readHead(ctx context.Context, tenant webhook.Key) (Head, error) {
+	head, _, err := queryOne(ctx, t, func(row Row) (head Head, err error) {
+		err = row.Scan(&head.Position, &head.Sequence)
+		return head, err
+	}, `SELECT pos_floor, sequence_floor FROM ulak.tenants WHERE key = $1
+		UNION ALL SELECT * FROM (SELECT pos, sequence FROM ulak.events WHERE tenant = $1 ORDER BY pos DESC LIMIT 1) latest
+		ORDER BY 1 DESC`, tenant)
+	return head, err
+}
+
+// advance draws the tenant's next position and sequence number.
+func (t *txn) advance(tenant *publisher) (webhook.Position, int64) {
+	// One node never uses a position twice, which lets SQLite use it as the row id.
+	c := t.store.committer
+	c.position = max(c.position+1, tenant.position+1, webhook.PositionAt(t.now))
+	tenant.position = c.position
+	tenant.sequence++
+	return tenant.position, tenant.sequence
+}
+
+func (t *txn) keepTails(committed bool) {
+	tails := t.store.committer.tails
+	if len(tails) > cacheCapacity {
+		clear(tails)
+	}
+	for _, tenant := range t.tenants {
+		if committed {
+			tails[tenant.view.tenant] = tenant.tail
+		} else {
+			delete(tails, tenant.view.tenant)
+		}
+	}
+}

@@ -1,0 +1,97 @@
+package store
+
+import (
+	"context"
+
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+// replayJob is a replay with its place in history.
+type replayJob struct {
+	webhook.Replay
+	key    webhook.Key
+	tenant webhook.Key
+	lane   Lane
+
+	last       webhook.Position // the end of the range
+	after      webhook.Position // everything up to here has been queued
+	batchAfter webhook.Position // where the latest step began
+}
+
+const selectReplays = `SELECT r.key, r.tenant, t.id, r.endpoint, r.id, r.endpoint_id, r.which, r.since, r.until, r.status, r.total, r.done,
+	r.last_pos, r.after_pos, r.batch_after, r.created_at, r.updated_at FROM ulak.replays r JOIN ulak.tenants t ON t.key = r.tenant`
+
+func scanReplay(row Row) (*replayJob, error) {
+	var r replayJob
+	err := row.Scan(&r.key, &r.tenant, &r.lane.TenantID, &r.lane.Endpoint, &r.ID, &r.EndpointID, &r.Which, timeColumn{&r.Since}, timeColumn{&r.Until},
+		&r.Status, &r.Total, &r.Done, &r.last, &r.after, &r.batchAfter, timeColumn{&r.CreatedAt}, timeColumn{&r.UpdatedAt})
+	return &r, err
+}
+
+func findReplay(ctx context.Context, db Reader, tenantID, id string) (*replayJob, error) {
+	job, found, err := queryOne(ctx, db, scanReplay, selectReplays+` WHERE r.id = $1 AND t.id = $2`, id, tenantID)
+	return job, missing(found, err, "replay", id)
+}
+
+// Replay returns one of a tenant's replays.
+func (s *Store) Replay(ctx context.Context, tenantID, id string) (webhook.Replay, error) {
+	job, err := findReplay(ctx, s.db, tenantID, id)
+	if err != nil {
+		return webhook.Replay{}, err
+	}
+	return job.Replay, nil
+}
+
+// StartReplay stores a replay of the events accepted in a period, up to now, for upkeep to carry out.
+func (s *Store) StartReplay(ctx context.Context, tenantID, endpointID string, which webhook.ReplayScope, period Period) (webhook.Replay, error) {
+	const mostRunning = 5
+	endpoint, err := s.Endpoint(ctx, tenantID, endpointID)
+	if err != nil {
+		return webhook.Replay{}, err
+	}
+	if endpoint.Status == webhook.EndpointDisabled {
+		return webhook.Replay{}, errEndpointDisabled
+	}
+	job := &replayJob{
+		Replay: webhook.Replay{ID: webhook.NewID(), EndpointID: endpointID, Which: which, Since: period.Since, Until: period.Until, Status: webhook.ReplayRunning},
+		key:    webhook.NewKey(), lane: Lane{tenantID, endpoint.Key},
+	}
+	if job.tenant, err = tenantKey(ctx, s.db, tenantID); err != nil {
+		return webhook.Replay{}, err
+	}
+	newest, err := queryValue[webhook.Position](ctx, s.db, `SELECT pos FROM ulak.events WHERE tenant = $1 ORDER BY pos DESC LIMIT 1`, job.tenant)
+	if err != nil {
+		return webhook.Replay{}, err
+	}
+	first, last := period.positions()
+	job.after, job.batchAfter, job.last = first-1, first-1, min(last, newest)
+	if job.Total, err = s.countReplay(ctx, job, endpoint); err != nil {
+		return webhook.Replay{}, err
+	}
+
+	err = s.write(ctx, []string{tenantID}, func(ctx context.Context, t *txn) error {
+		running, err := queryValue[int](ctx, t, `SELECT count(*) FROM ulak.replays WHERE endpoint = $1 AND status = 'running'`, endpoint.Key)
+		if running >= mostRunning {
+			return webhook.Errorf(webhook.KindConflict, "replay_limit", "an endpoint can have %d replays running; wait for one, or cancel it", mostRunning)
+		}
+		job.CreatedAt, job.UpdatedAt = t.now, t.now
+		t.later(`INSERT INTO ulak.replays (key, id, tenant, endpoint, endpoint_id, which, since, until, status, total, done, last_pos, after_pos,
+			batch_after, created_at, updated_at) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, 'running', $9, 0, $10, $11, $11, $12, $12)`,
+			job.key, job.ID, job.tenant, endpoint.Key, endpointID, string(which), micros(job.Since), micros(job.Until), job.Total, job.last, job.after, t.changes.Now)
+		return err
+	})
+	nudge(s.replayStarted)
+	return job.Replay, err
+}
+
+// CancelReplay stops a running replay. Deliveries that it has already queued are still sent.
+func (s *Store) CancelReplay(ctx context.Context, tenantID, id string) error {
+	return s.write(ctx, []string{tenantID}, func(ctx context.Context, t *txn) error {
+		job, err := findReplay(ctx, t, tenantID, id)
+		if err != nil {
+			return err
+		}
+		t.later(`UPDATE ulak.replays SET status = 'canceled', updated_at = $2 WHERE key = $1 AND status = 'running'`, job.key, t.changes.Now)
+		return nil
+	})
+}

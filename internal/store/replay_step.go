@@ -1,0 +1,135 @@
+package store
+
+import (
+	"context"
+	"slices"
+
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+// replayStep is how many rows of history one step of a replay looks at.
+const replayStep = 500
+
+type replayCandidate struct {
+	event  webhook.Event
+	wanted bool
+}
+
+// candidates returns the next rows of the job's range, in order, and which of them the replay is to send.
+func (s *Store) candidates(ctx context.Context, db Reader, job *replayJob, endpoint *webhook.Endpoint, limit int) ([]replayCandidate, error) {
+	const (
+		columns = `SELECT e.pos, e.type, e.ordering_key, e.endpoint_ids, e.data IS NOT NULL`
+		inRange = ` WHERE endpoint = $2 AND pos > $3 AND pos <= $4`
+		first   = ` ORDER BY pos LIMIT $5`
+		events  = `) d CROSS JOIN ulak.events e WHERE e.pos = d.pos AND e.tenant + 0 = $1 ORDER BY d.pos LIMIT $5`
+	)
+	sql := map[webhook.ReplayScope]string{
+		webhook.ReplayFailed: columns + ` FROM (SELECT pos FROM ulak.outcomes` + inRange + ` AND status <> 'succeeded' AND status = 'failed'` + first + events,
+		webhook.ReplayAll: columns + ` FROM (SELECT * FROM (SELECT pos FROM ulak.outcomes` + inRange + ` AND status <> 'canceled'` + first + `) ended
+			UNION ALL SELECT * FROM (SELECT pos FROM ulak.queue` + inRange + first + `) pending` + events,
+		webhook.ReplayMissing: columns + ` AND (SELECT 1 FROM ulak.queue WHERE endpoint = $2 AND pos = e.pos) IS NULL
+			AND (SELECT 1 FROM ulak.outcomes WHERE endpoint = $2 AND pos = e.pos) IS NULL
+			FROM ulak.events e WHERE e.tenant = $1 AND e.pos > $3 AND e.pos <= $4 ORDER BY e.pos LIMIT $5`,
+	}[job.Which]
+	return queryAll(ctx, db, func(row Row) (c replayCandidate, err error) {
+		e := &c.event
+		err = row.Scan((*int64)(&e.Position), &e.Type, &e.OrderingKey, fromJSON(&e.EndpointIDs), &c.wanted)
+		c.wanted = c.wanted && s.blocked.Blocks(e.Type) == "" && (job.Which != webhook.ReplayMissing || endpoint.Skips(e) == "")
+		return c, err
+	}, sql, job.tenant, endpoint.Key, job.after, job.last, limit)
+}
+
+// countReplay walks the job's whole range as the replay will.
+func (s *Store) countReplay(ctx context.Context, job *replayJob, endpoint *webhook.Endpoint) (total int, err error) {
+	const step = 10_000
+	for walk := *job; ; {
+		rows, err := s.candidates(ctx, s.db, &walk, endpoint, step)
+		for _, row := range rows {
+			if walk.after = row.event.Position; row.wanted {
+				total++
+			}
+		}
+		if len(rows) < step {
+			return total, err
+		}
+	}
+}
+
+// advanceReplays takes one step of each running replay whose previous step has mostly been sent. So a replay keeps
+// pace with its endpoint: its progress means something, and a cancel leaves little behind.
+func (s *Store) advanceReplays(ctx context.Context) (soon bool, err error) {
+	jobs, err := queryAll(ctx, s.db, scanReplay, selectReplays+` WHERE r.status = 'running'`)
+	if err != nil {
+		return false, err
+	}
+	for _, job := range jobs {
+		waiting, err := queryValue[int](ctx, s.db, `SELECT count(*) FROM ulak.queue q CROSS JOIN ulak.endpoints p
+			WHERE q.endpoint = $1 AND q.pos > $2 AND q.pos <= $3 AND q.tries = 0 AND q.started_at > 0 AND p.key = $1 AND p.status <> 'disabled'`,
+			job.lane.Endpoint, job.batchAfter, job.after)
+		if err == nil && waiting <= replayStep/2 {
+			err = s.write(ctx, []string{job.lane.TenantID, historyLock}, func(ctx context.Context, t *txn) error { return t.stepReplay(ctx, job) })
+			soon = true
+		}
+		if err != nil {
+			return false, err
+		}
+	}
+	if !soon && len(jobs) > 0 {
+		return sleep(ctx, asideFor), nil
+	}
+	return soon, nil
+}
+
+func (t *txn) stepReplay(ctx context.Context, seen *replayJob) error {
+	job, _, err := queryOne(ctx, t, scanReplay, selectReplays+` WHERE r.key = $1 AND r.status = 'running' AND r.after_pos = $2`, seen.key, seen.after)
+	if job == nil {
+		return err // canceled, or another node has taken this step
+	}
+	endpoint, err := t.endpointByKey(ctx, job.lane.Endpoint)
+	if err != nil {
+		return err
+	}
+	if endpoint == nil || endpoint.Status == webhook.EndpointDisabled {
+		t.later(`UPDATE ulak.replays SET status = 'canceled', updated_at = $2 WHERE key = $1`, job.key, t.changes.Now)
+		return nil
+	}
+	rows, err := t.store.candidates(ctx, t, job, endpoint, replayStep)
+	if err != nil {
+		return err
+	}
+	if job.batchAfter = job.after; len(rows) > 0 {
+		job.after = rows[len(rows)-1].event.Position
+	}
+	finished := len(rows) < replayStep
+	rows = slices.DeleteFunc(rows, func(row replayCandidate) bool { return !row.wanted })
+	for _, row := range rows {
+		t.requeue(endpoint, &row.event)
+	}
+	job.Done += len(rows)
+	if job.Total = max(job.Total, job.Done); finished {
+		job.Status, job.Total = webhook.ReplayCompleted, job.Done
+	}
+	t.later(`UPDATE ulak.replays SET status = $2, total = $3, done = $4, after_pos = $5, batch_after = $6, updated_at = $7 WHERE key = $1`,
+		job.key, string(job.Status), job.Total, job.Done, job.after, job.batchAfter, t.changes.Now)
+	if len(rows) == 0 {
+		return nil
+	}
+	err = t.signal(ctx, job.lane)
+	t.unsettled = false // nobody waits for this change
+	return err
+}
+
+// requeue starts a delivery's schedule anew. It is scheduled, not fresh, so new events do not wait behind it.
+func (t *txn) requeue(endpoint *webhook.Endpoint, event *webhook.Event) {
+	dueAt, orderingKey := t.changes.Now, (*string)(nil)
+	if endpoint.Ordered {
+		dueAt, orderingKey = never, &event.OrderingKey
+		put(&t.chains, chain{endpoint.Key, event.OrderingKey}, true)
+	}
+	t.later(`DELETE FROM ulak.outcomes WHERE pos = $1 AND endpoint = $2`, event.Position, endpoint.Key)
+	// One that is pending keeps its place if it is fresh or waiting for its turn, and is otherwise due now.
+	t.later(`INSERT INTO ulak.queue (endpoint, pos, due_at, started_at, ordering_key) VALUES ($1, $2, $3, $4, $5)
+		ON CONFLICT (endpoint, pos) DO UPDATE SET tries = 0, started_at = $4,
+			due_at = CASE WHEN queue.due_at IN (0, $6) THEN queue.due_at ELSE $4 END`,
+		endpoint.Key, event.Position, dueAt, t.changes.Now, orderingKey, int64(never))
+}

@@ -1,0 +1,85 @@
+package store
+
+import (
+	"time"
+
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+// Result is what a lane did with a job, and what is to become of the delivery.
+type Result struct {
+	Lane    Lane
+	Job     Job
+	Attempt *webhook.Attempt // nil if nothing was sent
+
+	// Status is pending, with NextAt, to try again. A manual job changes the delivery only if Status is succeeded.
+	Status webhook.DeliveryStatus
+	Reason webhook.EndReason
+	NextAt time.Time
+
+	Health *webhook.Health // nil if it did not change
+}
+
+// Record queues a result; News reports when it is on disk. It is dropped if the lease is lost first.
+func (l *Lease) Record(result *Result) {
+	// The only error is that the store has closed, and then the delivery is sent again after the next start.
+	_ = l.store.committer.enqueue(&write{locks: []string{result.Lane.TenantID}, result: result, lease: l})
+}
+
+// stageResult may run twice for one result, when a commit's fate is unknown, so it only ever sets absolute values.
+func (t *txn) stageResult(result *Result) {
+	job := result.Job
+	ref := webhook.DeliveryRef{Position: job.Event.Position, Endpoint: result.Lane.Endpoint}
+	if result.Attempt != nil {
+		t.changes.Attempts = append(t.changes.Attempts, AttemptRow{ref, result.Attempt})
+	}
+	switch {
+	case job.ManualKey != 0:
+		t.later(`DELETE FROM ulak.manual_retries WHERE endpoint = $1 AND key = $2`, ref.Endpoint, job.ManualKey)
+		if result.Status == webhook.DeliverySucceeded {
+			t.changes.Outcomes = append(t.changes.Outcomes, OutcomeRow{DeliveryRef: ref, Status: result.Status})
+			t.later(`UPDATE ulak.outcomes SET status = 'succeeded', reason = '', ended_at = $3
+				WHERE pos = $1 AND endpoint = $2 AND status = 'failed'`, ref.Position, ref.Endpoint, t.changes.Now)
+			put(&t.chains, chain{ref.Endpoint, job.Event.OrderingKey}, true)
+		}
+	case result.Status == webhook.DeliveryPending:
+		t.later(`UPDATE ulak.queue SET due_at = $3, tries = $4 WHERE endpoint = $1 AND pos = $2`,
+			ref.Endpoint, ref.Position, micros(result.NextAt), job.Tries+1)
+	default:
+		t.changes.Outcomes = append(t.changes.Outcomes, OutcomeRow{ref, result.Status, result.Reason})
+		if job.Ordered {
+			put(&t.chains, chain{ref.Endpoint, job.Event.OrderingKey}, true)
+		}
+	}
+	if result.Health != nil {
+		put(&t.health, ref.Endpoint, result.Health)
+	}
+	t.news.Recorded = append(t.news.Recorded, result)
+}
+
+func (t *txn) stageHealth() {
+	for endpoint, h := range t.health {
+		t.later(`UPDATE ulak.endpoints SET consecutive_failures = $3, failing_since = $4, sole_failure = $5, held_until = $6,
+				paced_to = $7, probe_wait = $8, probe_at = $9
+			WHERE key = $1 AND reset_at = $2`,
+			endpoint, micros(h.ResetAt), h.ConsecutiveFailures, micros(h.FailingSince), h.SoleFailure, micros(h.HeldUntil),
+			micros(h.PacedTo), h.ProbeWait.Microseconds(), micros(h.ProbeAt))
+	}
+}
+
+// chain is the pending deliveries of an ordered endpoint that share an ordering key. One of them has a due time; the
+// rest are due never, until the commit that ends the one before. So order holds across crashes and nodes.
+type chain struct {
+	endpoint webhook.Key
+	key      string
+}
+
+// stageChains gives a turn to the first delivery of each chain that the transaction touched, unless one has it.
+func (t *txn) stageChains() {
+	for c := range t.chains {
+		t.later(`UPDATE ulak.queue SET due_at = $3 WHERE endpoint = $1 AND due_at + 0 = $4 AND pos = (
+				SELECT pos FROM ulak.queue WHERE endpoint = $1 AND ordering_key = $2 ORDER BY due_at, pos LIMIT 1)`,
+			c.endpoint, c.key, t.changes.Now, int64(never))
+		t.news.Due = append(t.news.Due, Due{c.endpoint, t.now})
+	}
+}

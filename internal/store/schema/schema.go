@@ -1,0 +1,55 @@
+// Package schema brings a database to the format that this release uses, or says why it must not be used.
+package schema
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+
+	"github.com/pressly/goose/v3"
+)
+
+// Database is a store's migrations and the connection to apply them on.
+type Database struct {
+	SQL      *sql.DB
+	Provider *goose.Provider
+
+	// Tables is the prefix of the store's tables, and HasFormat a query for whether any migration has been applied.
+	Tables    string
+	HasFormat string
+}
+
+// Ensure migrates an older store, or with migrate off refuses it. A newer store is used as it is, unless it records
+// that this release is too old; nothing is changed then.
+func Ensure(ctx context.Context, db Database, migrate bool) error {
+	sources := db.Provider.ListSources()
+	known := sources[len(sources)-1].Version
+
+	var (
+		exists         bool
+		format, oldest int64
+		oldestRelease  string
+	)
+	if err := db.SQL.QueryRowContext(ctx, db.HasFormat).Scan(&exists); err != nil {
+		return fmt.Errorf("read the store's format: %w", err)
+	}
+	if exists {
+		err := db.SQL.QueryRowContext(ctx, `SELECT format, oldest_format, oldest_release FROM `+db.Tables+`compatibility`).Scan(&format, &oldest, &oldestRelease)
+		if err != nil {
+			return fmt.Errorf("read the store's format: %w", err)
+		}
+	}
+	switch {
+	case oldest > known:
+		return fmt.Errorf("this release is too old for the store, which needs Ulak %s or later (format %d; this release knows format %d); nothing was changed",
+			oldestRelease, oldest, known)
+	case format >= known:
+		return nil
+	case !migrate:
+		return fmt.Errorf("the store has format %d and this release needs format %d; run `ulak migrate`, or start without --no-migrate", format, known)
+	}
+	if _, err := db.Provider.Up(ctx); err != nil {
+		return fmt.Errorf("migrate the store: %w", err)
+	}
+	return nil
+}

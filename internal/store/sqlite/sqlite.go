@@ -1,0 +1,143 @@
+// Package sqlite is the store's database for a single node: one writer connection and a pool of readers, in WAL mode
+// with every commit synced.
+package sqlite
+
+import (
+	"context"
+	"database/sql"
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/gofrs/flock"
+	"github.com/pressly/goose/v3"
+	driver "modernc.org/sqlite"
+	codes "modernc.org/sqlite/lib"
+
+	"github.com/ulak-webhooks/ulak/internal/store"
+	"github.com/ulak-webhooks/ulak/internal/store/schema"
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+// FileName is the database's name in the data folder.
+const FileName = "ulak.db"
+
+const readerConnections = 4
+
+//go:embed migrations/*.sql
+var migrations embed.FS
+
+// DB implements store.Database.
+type DB struct {
+	lock    *flock.Flock
+	writers *sql.DB
+	writer  *writer
+	readers *readers
+}
+
+// Open opens or creates the database in an existing folder, for this process alone.
+func Open(ctx context.Context, folder string, migrate bool) (_ *DB, err error) {
+	db := &DB{lock: flock.New(filepath.Join(folder, "ulak.lock"))}
+	if locked, err := db.lock.TryLock(); err != nil {
+		return nil, fmt.Errorf("data: %w", err)
+	} else if !locked {
+		return nil, fmt.Errorf("data: another Ulak process is using %s; stop it, or use PostgreSQL to run several", folder)
+	}
+	defer func() {
+		if err != nil {
+			_ = db.Close()
+		}
+	}()
+
+	path, err := filepath.Abs(filepath.Join(folder, FileName))
+	if err != nil {
+		return nil, err
+	}
+	// SQLite gives its other files the mode of this one.
+	file, err := os.OpenFile(path, os.O_CREATE|os.O_RDONLY, 0o600)
+	if err != nil {
+		return nil, fmt.Errorf("data: %w", err)
+	}
+	if err := file.Close(); err != nil {
+		return nil, fmt.Errorf("data: %w", err)
+	}
+
+	db.writers, err = connect(path, "journal_mode(WAL)", "synchronous(FULL)", "fullfsync(1)", "cache_size(-16384)", "temp_store(MEMORY)",
+		"wal_autocheckpoint(4000)", "journal_size_limit(67108864)")
+	if err != nil {
+		return nil, err
+	}
+	if err := ensureSchema(ctx, db.writers, migrate); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	if db.writer, err = newWriter(ctx, db.writers); err != nil {
+		return nil, err
+	}
+	pool, err := connect(path, "query_only(1)", "temp_store(MEMORY)")
+	if err != nil {
+		return nil, err
+	}
+	db.readers = newReaders(pool)
+	return db, nil
+}
+
+func connect(path string, pragmas ...string) (*sql.DB, error) {
+	address := url.URL{
+		Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"),
+		RawQuery: url.Values{"_pragma": append([]string{"busy_timeout(5000)"}, pragmas...)}.Encode(),
+	}
+	return sql.Open("sqlite", address.String())
+}
+
+func ensureSchema(ctx context.Context, pool *sql.DB, migrate bool) error {
+	files, err := fs.Sub(migrations, "migrations")
+	if err != nil {
+		return err
+	}
+	provider, err := goose.NewProvider(goose.DialectSQLite3, pool, files, goose.WithTableName("migrations"), goose.WithDisableGlobalRegistry(true))
+	if err != nil {
+		return err
+	}
+	return schema.Ensure(ctx, schema.Database{
+		SQL: pool, Provider: provider, HasFormat: `SELECT count(*) FROM sqlite_schema WHERE name = 'compatibility'`,
+	}, migrate)
+}
+
+// Cluster implements store.Database: there is none.
+func (*DB) Cluster() store.Cluster { return nil }
+
+// Close implements store.Database.
+func (db *DB) Close() error {
+	var errs []error
+	if db.readers != nil {
+		errs = append(errs, db.readers.pool.Close())
+	}
+	if db.writer != nil {
+		errs = append(errs, db.writer.close())
+	}
+	if db.writers != nil {
+		errs = append(errs, db.writers.Close())
+	}
+	return errors.Join(append(errs, db.lock.Unlock())...)
+}
+
+var dialect = strings.NewReplacer("ulak.", "", "$", "?")
+
+// translate turns shared SQL into SQLite's. It holds no user's text, so replacing is safe.
+func translate(shared string) string { return dialect.Replace(shared) }
+
+// classify marks the errors that come from the disk or the machine, and so may pass.
+func classify(err error) error {
+	if failure, ok := errors.AsType[*driver.Error](err); ok {
+		switch failure.Code() & 0xff {
+		case codes.SQLITE_FULL, codes.SQLITE_IOERR, codes.SQLITE_BUSY, codes.SQLITE_CANTOPEN, codes.SQLITE_NOMEM, codes.SQLITE_READONLY:
+			return webhook.Unavailable(err)
+		}
+	}
+	return err
+}

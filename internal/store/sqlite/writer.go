@@ -1,0 +1,112 @@
+package sqlite
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+
+	"github.com/ulak-webhooks/ulak/internal/store"
+)
+
+// writer is the one connection that writes. It implements store.Tx between Begin and Commit or Rollback.
+type writer struct {
+	conn     *sql.Conn
+	prepared map[string]*sql.Stmt
+	open     bool
+}
+
+func newWriter(ctx context.Context, pool *sql.DB) (*writer, error) {
+	conn, err := pool.Conn(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return &writer{conn: conn, prepared: map[string]*sql.Stmt{}}, nil
+}
+
+func (w *writer) close() error {
+	var errs []error
+	for _, statement := range w.prepared {
+		errs = append(errs, statement.Close())
+	}
+	return errors.Join(append(errs, w.conn.Close())...)
+}
+
+func (w *writer) prepare(ctx context.Context, query string) (*sql.Stmt, error) {
+	if statement := w.prepared[query]; statement != nil {
+		return statement, nil
+	}
+	statement, err := w.conn.PrepareContext(ctx, translate(query))
+	if err != nil {
+		return nil, classify(err)
+	}
+	w.prepared[query] = statement
+	return statement, nil
+}
+
+func (w *writer) Exec(ctx context.Context, query string, args ...any) (int64, error) {
+	statement, err := w.prepare(ctx, query)
+	if err != nil {
+		return 0, err
+	}
+	result, err := statement.ExecContext(ctx, args...)
+	if err != nil {
+		return 0, classify(err)
+	}
+	return result.RowsAffected()
+}
+
+func (w *writer) Query(ctx context.Context, query string, args ...any) (store.Rows, error) {
+	statement, err := w.prepare(ctx, query)
+	if err != nil {
+		return nil, err
+	}
+	return wrap(statement.QueryContext(ctx, args...))
+}
+
+func (w *writer) Rollback(ctx context.Context) {
+	if w.open {
+		// After a full disk or an I/O error SQLite may have rolled back already, and then this fails.
+		_, _ = w.Exec(ctx, "ROLLBACK")
+		w.open = false
+	}
+}
+
+// Begin implements store.Database. With one writer, every lock is free.
+func (db *DB) Begin(ctx context.Context, intent *store.Intent) (_ store.Tx, _ *store.Facts, err error) {
+	w, facts := db.writer, &store.Facts{}
+	w.open = true
+	if _, err = w.Exec(ctx, "BEGIN IMMEDIATE"); err == nil {
+		facts.IdempotencyKeys, err = w.priors(ctx, intent.IdempotencyKeys, `SELECT event_id, delivery_count, blocked_by, fingerprint
+			FROM idempotency_keys WHERE key = ? AND tenant = (SELECT key FROM tenants WHERE id = ? AND deleted_at = 0)`)
+	}
+	if err == nil {
+		facts.EventIDs, err = w.priors(ctx, intent.EventIDs, `SELECT id, delivery_count, blocked_by, fingerprint
+			FROM events WHERE id = ? AND tenant = (SELECT key FROM tenants WHERE id = ? AND deleted_at = 0)`)
+	}
+	if err != nil {
+		w.Rollback(ctx)
+		return nil, nil, err
+	}
+	return w, facts, nil
+}
+
+func (w *writer) priors(ctx context.Context, names []store.Name, query string) (map[store.Name]store.Prior, error) {
+	if len(names) == 0 {
+		return nil, nil
+	}
+	statement, err := w.prepare(ctx, query)
+	if err != nil {
+		return nil, err
+	}
+	priors := make(map[store.Name]store.Prior, len(names))
+	for _, name := range names {
+		var p store.Prior
+		err := statement.QueryRowContext(ctx, name.Text, name.TenantID).Scan(&p.Receipt.EventID, &p.Receipt.DeliveryCount, &p.Receipt.BlockedBy, &p.Fingerprint)
+		if err == nil {
+			priors[name] = p
+		} else if !errors.Is(err, sql.ErrNoRows) {
+			return nil, classify(err)
+		}
+	}
+	return priors, nil
+}

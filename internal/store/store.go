@@ -1,0 +1,72 @@
+// Package store keeps everything that Ulak knows. Its SQL is shared by both databases, and all of a node's writes
+// pass through one committer.
+package store
+
+import (
+	"context"
+	"log/slog"
+	"math"
+	"sync/atomic"
+
+	"github.com/ulak-webhooks/ulak/internal/seal"
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+// never is a time, in microseconds, that does not come.
+const never = math.MaxInt64
+
+// Options configures a Store.
+type Options struct {
+	Keyring *seal.Keyring
+	Blocked webhook.Blocklist
+	Log     *slog.Logger
+}
+
+// Store is safe for concurrent use. A write that has been queued is waited for even if its context ends, so that its
+// caller always learns what happened.
+type Store struct {
+	db      Database
+	cluster Cluster // nil on a single node
+	keyring *seal.Keyring
+	blocked webhook.Blocklist
+	log     *slog.Logger
+
+	committer *committer
+	views     *cache[*view]
+	apiKeys   *cache[*webhook.APIKey]
+	lease     atomic.Pointer[Lease]
+
+	replayStarted chan struct{}
+}
+
+// Open takes over a migrated database; it is closed with the store, or at once on an error.
+func Open(ctx context.Context, db Database, options Options) (*Store, error) {
+	s := &Store{db: db, cluster: db.Cluster(), keyring: options.Keyring, blocked: options.Blocked, log: options.Log}
+	s.replayStarted = make(chan struct{}, 1)
+	s.views = newCache(s.cluster != nil, (*view).weight)
+	s.apiKeys = newCache(s.cluster != nil, func(*webhook.APIKey) int { return 1 })
+	latest, err := queryValue[webhook.Position](ctx, db, `SELECT pos FROM (SELECT max(pos) AS pos FROM ulak.events
+		UNION ALL SELECT max(pos) FROM ulak.idempotency_keys) ends WHERE pos IS NOT NULL ORDER BY pos DESC`)
+	if err != nil {
+		_ = db.Close()
+		return nil, err
+	}
+	s.committer = startCommitter(s, latest)
+	if err := s.checkKeyring(ctx); err != nil {
+		_ = s.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+// Ping reports whether the database answers.
+func (s *Store) Ping(ctx context.Context) error {
+	_, err := queryValue[int64](ctx, s.db, `SELECT oldest_format FROM ulak.compatibility`)
+	return err
+}
+
+// Close finishes the writes that are queued and closes the database.
+func (s *Store) Close() error {
+	s.committer.stop()
+	return s.db.Close()
+}

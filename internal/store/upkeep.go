@@ -1,0 +1,52 @@
+package store
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+// Upkeep configures the store's background work.
+type Upkeep struct {
+	Retention time.Duration
+	PauseHold time.Duration
+}
+
+// RunUpkeep does, until ctx ends, the work that is too large for one transaction. Any number of nodes may run it.
+func (s *Store) RunUpkeep(ctx context.Context, upkeep Upkeep) {
+	var chores sync.WaitGroup
+	repeat := func(name string, every time.Duration, wake <-chan struct{}, step func(context.Context) (more bool, err error)) {
+		chores.Go(func() { s.repeat(ctx, name, every, wake, step) })
+	}
+	repeat("close the backlogs of stopped endpoints", time.Second, nil, func(ctx context.Context) (bool, error) {
+		return s.closeStoppedBacklogs(ctx, upkeep.PauseHold)
+	})
+	repeat("remove deleted tenants", time.Second, nil, s.purgeTenant)
+	repeat("expire idempotency keys", time.Minute, nil, s.expireIdempotencyKeys)
+	repeat("remove old events", min(max(upkeep.Retention/10, time.Second), time.Minute), nil, newSweep(s, upkeep.Retention).step)
+	repeat("advance replays", time.Second, s.replayStarted, s.advanceReplays)
+	chores.Wait()
+}
+
+// repeat runs step until it has no more to do, then rests. Between steps it leaves the writer to others for as long
+// as the step took.
+func (s *Store) repeat(ctx context.Context, name string, every time.Duration, wake <-chan struct{}, step func(context.Context) (bool, error)) {
+	for ctx.Err() == nil {
+		began := time.Now()
+		more, err := step(ctx)
+		if err != nil && ctx.Err() == nil && webhook.KindOf(err) != webhook.KindUnavailable {
+			s.log.Error("cannot "+name, "error", err)
+		}
+		rest := every
+		if more && err == nil {
+			rest = min(max(time.Since(began), time.Millisecond), every)
+		}
+		select {
+		case <-ctx.Done():
+		case <-wake:
+		case <-time.After(rest):
+		}
+	}
+}
