@@ -31,7 +31,7 @@ type Operator struct{ service *Service }
 
 // Reader needs webhooks:read on the tenant.
 func (s *Service) Reader(p auth.Principal, tenantID string) (Reader, error) {
-	if err := permitOn(p, webhook.PermissionRead, tenantID); err != nil {
+	if err := permit(p, webhook.PermissionRead, tenantID); err != nil {
 		return Reader{}, err
 	}
 	return Reader{s, tenantID}, nil
@@ -39,7 +39,7 @@ func (s *Service) Reader(p auth.Principal, tenantID string) (Reader, error) {
 
 // Manager needs webhooks:manage on the tenant.
 func (s *Service) Manager(p auth.Principal, tenantID string) (Manager, error) {
-	if err := permitOn(p, webhook.PermissionManage, tenantID); err != nil {
+	if err := permit(p, webhook.PermissionManage, tenantID); err != nil {
 		return Manager{}, err
 	}
 	return Manager{Reader{s, tenantID}, p.Can(webhook.PermissionOperator)}, nil
@@ -48,12 +48,7 @@ func (s *Service) Manager(p auth.Principal, tenantID string) (Manager, error) {
 // Publisher needs events:publish. Each event's tenant is checked when it is published; a tenant that is known sooner
 // can be given here too.
 func (s *Service) Publisher(p auth.Principal, tenantIDs ...string) (Publisher, error) {
-	for _, tenantID := range tenantIDs {
-		if err := permitOn(p, webhook.PermissionPublish, tenantID); err != nil {
-			return Publisher{}, err
-		}
-	}
-	if err := permit(p, webhook.PermissionPublish); err != nil {
+	if err := permit(p, webhook.PermissionPublish, tenantIDs...); err != nil {
 		return Publisher{}, err
 	}
 	return Publisher{s, p}, nil
@@ -67,31 +62,29 @@ func (s *Service) Catalog(p auth.Principal) (Catalog, error) {
 	return Catalog{s}, nil
 }
 
-// Operator needs the operator permission.
-func (s *Service) Operator(p auth.Principal) (Operator, error) {
-	if err := permit(p, webhook.PermissionOperator); err != nil {
+// Operator needs the operator permission. Give the tenant that the call is about, if there is one.
+func (s *Service) Operator(p auth.Principal, tenantIDs ...string) (Operator, error) {
+	if err := permit(p, webhook.PermissionOperator, tenantIDs...); err != nil {
 		return Operator{}, err
 	}
 	return Operator{s}, nil
 }
 
-func permit(p auth.Principal, permission webhook.Permission) error {
+// permit answers for another tenant as if it did not exist, so a token learns nothing about it.
+func permit(p auth.Principal, permission webhook.Permission, tenantIDs ...string) error {
 	if !p.Can(permission) {
 		return webhook.Errorf(webhook.KindForbidden, "permission_denied", "this needs the permission %s, which the token does not have", permission)
 	}
+	for _, tenantID := range tenantIDs {
+		if tenantID == "" {
+			return webhook.Invalid("tenant_required", "tenantId", "no tenant is named; give tenantId, or the Ulak-Tenant header where the route has no tenant")
+		}
+		if p.TenantID != "" && p.TenantID != tenantID {
+			return webhook.NotFound("tenant", tenantID)
+		}
+		if err := webhook.CheckTenantID(tenantID); err != nil {
+			return err
+		}
+	}
 	return nil
-}
-
-// permitOn answers for another tenant as if it did not exist, so a token learns nothing about it.
-func permitOn(p auth.Principal, permission webhook.Permission, tenantID string) error {
-	if p.TenantID != "" && p.TenantID != tenantID {
-		return webhook.NotFound("tenant", tenantID)
-	}
-	if err := permit(p, permission); err != nil {
-		return err
-	}
-	if tenantID == "" {
-		return webhook.Invalid("tenant_required", "tenantId", "no tenant is named; give tenantId, or the Ulak-Tenant header where the route has no tenant")
-	}
-	return webhook.CheckTenantID(tenantID)
 }

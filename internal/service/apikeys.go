@@ -9,19 +9,21 @@ import (
 	"github.com/ulak-webhooks/ulak/internal/webhook"
 )
 
-// CreateAPIKey makes a key, bound to a tenant unless tenantID is empty. Its token is returned here and never again.
-func (o Operator) CreateAPIKey(ctx context.Context, name string, permissions []string, tenantID string) (key webhook.APIKey, token string, err error) {
+// CreateAPIKey makes a key, bound to a tenant unless tenantID is nil. Its token is returned here and never again.
+func (o Operator) CreateAPIKey(ctx context.Context, name string, permissions []string, tenantID *string) (key webhook.APIKey, token string, err error) {
 	const shownLength = 11
 	token = auth.NewToken()
-	key = webhook.APIKey{ID: webhook.NewID(), Name: strings.TrimSpace(name), Hash: auth.Hash(token), Prefix: token[:shownLength], TenantID: tenantID}
+	key = webhook.APIKey{ID: webhook.NewID(), Name: strings.TrimSpace(name), Hash: auth.Hash(token), Prefix: token[:shownLength]}
 	if err := webhook.CheckLabel("name", key.Name, longestName); err != nil {
 		return key, "", err
 	}
 	if key.Permissions, err = auth.ParsePermissions(permissions); err != nil {
 		return key, "", err
 	}
-	if tenantID != "" {
-		if err := webhook.CheckTenantID(tenantID); err != nil {
+	// An empty tenant id is refused: taking it for none would turn a slip into a key for every tenant.
+	if tenantID != nil {
+		key.TenantID = *tenantID
+		if err := webhook.CheckTenantID(key.TenantID); err != nil {
 			return key, "", err
 		}
 		if slices.Contains(key.Permissions, webhook.PermissionOperator) {

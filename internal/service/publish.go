@@ -40,8 +40,8 @@ func (p Publisher) PublishBatch(ctx context.Context, publications []Publication)
 	if len(publications) == 0 {
 		return nil, webhook.Invalid("invalid_batch", "events", "events is empty; give at least one event")
 	}
-	if err := p.CheckBatchSize(len(publications)); err != nil {
-		return nil, err
+	if len(publications) > p.service.limits.BatchEvents {
+		return nil, p.service.limits.BatchTooLarge()
 	}
 	for i := range publications {
 		if err := p.check(&publications[i]); err != nil {
@@ -53,14 +53,6 @@ func (p Publisher) PublishBatch(ctx context.Context, publications []Publication)
 		return nil, blame(repeat.Index, repeat.Refusal)
 	}
 	return receipts, err
-}
-
-// CheckBatchSize refuses a batch of more events than the limit.
-func (p Publisher) CheckBatchSize(events int) error {
-	if limit := p.service.limits.BatchEvents; events > limit {
-		return webhook.Errorf(webhook.KindTooLarge, "batch_too_large", "a batch can have at most %d events (max-batch-events); split it", limit)
-	}
-	return nil
 }
 
 // ItemError says which event of a batch was refused.
@@ -99,7 +91,7 @@ func (p Publisher) commit(ctx context.Context, publications []Publication) ([]we
 // check refuses a publication or tidies it.
 func (p Publisher) check(publication *Publication) (err error) {
 	event, limits := &publication.Event, p.service.limits
-	if err := permitOn(p.principal, webhook.PermissionPublish, event.TenantID); err != nil {
+	if err := permit(p.principal, webhook.PermissionPublish, event.TenantID); err != nil {
 		return err
 	}
 	event.Type = strings.TrimSpace(event.Type)
@@ -107,11 +99,10 @@ func (p Publisher) check(publication *Publication) (err error) {
 		return err
 	}
 	if len(event.Data) == 0 {
-		return webhook.Invalid("missing_data", "data", "data is missing; give any JSON value, such as {} or null")
+		return webhook.ErrMissingData
 	}
 	if len(event.Data) > limits.DataBytes {
-		return webhook.Errorf(webhook.KindTooLarge, "data_too_large",
-			"data has %d bytes and the limit is %d (max-data-size); send a reference to the data instead", len(event.Data), limits.DataBytes)
+		return limits.DataTooLarge()
 	}
 	if event.ID != "" {
 		if err := webhook.CheckID("id", event.ID); err != nil {

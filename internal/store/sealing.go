@@ -63,3 +63,8 @@ func (s *Store) unseal(endpoint *webhook.Endpoint, keyID string, sealed []byte) 
 		s.log.Error("cannot open an endpoint's secrets; give every node every encryption key", "tenant", endpoint.TenantID, "endpoint", endpoint.ID, "key", keyID)
 	}
 }
+
+// HasSealingKey reports whether the store has been opened with an encryption key before.
+func HasSealingKey(ctx context.Context, db Reader) (bool, error) {
+	return queryValue[bool](ctx, db, `SELECT TRUE FROM ulak.sealing_keys LIMIT 1`)
+}

@@ -1,6 +1,10 @@
 package webhook
 
-import "time"
+import (
+	"encoding/json"
+	"time"
+	"unicode/utf8"
+)
 
 // TestEventType is the type of the event that a test send carries.
 const TestEventType = "webhook.test"
@@ -45,3 +49,19 @@ type Fate struct {
 	Delivery   *Delivery
 	Skipped    SkipReason
 }
+
+// CheckData refuses data that is not one JSON value in UTF-8.
+func CheckData(data []byte) error {
+	switch {
+	case len(data) == 0:
+		return ErrMissingData
+	case !utf8.Valid(data):
+		return Invalid("invalid_data", "data", "data is not valid UTF-8; encode it as UTF-8")
+	case !json.Valid(data):
+		return Invalid("invalid_data", "data", "data is not valid JSON; give one JSON value")
+	}
+	return nil
+}
+
+// ErrMissingData is the refusal of an event without data.
+var ErrMissingData = Invalid("missing_data", "data", "data is missing; give any JSON value, such as {} or null")

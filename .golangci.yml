@@ -1,0 +1,96 @@
+version: "2"
+
+linters:
+  enable:
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - durationcheck
+    - errorlint
+    - forbidigo
+    - gocritic
+    - intrange
+    - makezero
+    - misspell
+    - nolintlint
+    - revive
+    - unconvert
+    - usestdlibvars
+    - wastedassign
+  settings:
+    errcheck:
+      check-type-assertions: true
+    forbidigo:
+      forbid:
+        - pattern: ^fmt\.Print.*$
+          msg: write to the command's own output, or to the log
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+    # Imports point only up the table in docs/architecture.md.
+    depguard:
+      rules:
+        webhook:
+          files: ["**/internal/webhook/*.go", "**/internal/seal/*.go", "**/internal/datadir/*.go", "!$test"]
+          list-mode: strict
+          allow: [$gostd, github.com/google/uuid]
+        profile:
+          files: ["**/internal/profile/*.go", "!$test"]
+          list-mode: strict
+          allow: [$gostd, github.com/pelletier/go-toml/v2, github.com/ulak-webhooks/ulak/internal/webhook]
+        egress-and-auth:
+          files: ["**/internal/egress/*.go", "**/internal/auth/*.go", "!$test"]
+          list-mode: lax
+          deny: &upward
+            - pkg: github.com/ulak-webhooks/ulak
+              desc: imports point only up the package table
+          allow: [github.com/ulak-webhooks/ulak/internal/webhook]
+        store:
+          files: ["**/internal/store/*.go", "**/internal/store/**/*.go", "!$test"]
+          list-mode: lax
+          deny: *upward
+          allow:
+            - github.com/ulak-webhooks/ulak/internal/seal
+            - github.com/ulak-webhooks/ulak/internal/store
+            - github.com/ulak-webhooks/ulak/internal/webhook
+        dispatch:
+          files: ["**/internal/dispatch/*.go", "!$test"]
+          list-mode: lax
+          deny: *upward
+          allow:
+            - github.com/ulak-webhooks/ulak/internal/egress
+            - github.com/ulak-webhooks/ulak/internal/profile
+            - github.com/ulak-webhooks/ulak/internal/store$
+            - github.com/ulak-webhooks/ulak/internal/webhook
+        service:
+          files: ["**/internal/service/*.go", "!$test"]
+          list-mode: lax
+          deny: *upward
+          allow:
+            - github.com/ulak-webhooks/ulak/internal/auth
+            - github.com/ulak-webhooks/ulak/internal/dispatch
+            - github.com/ulak-webhooks/ulak/internal/egress
+            - github.com/ulak-webhooks/ulak/internal/profile
+            - github.com/ulak-webhooks/ulak/internal/store$
+            - github.com/ulak-webhooks/ulak/internal/webhook
+        ways-in:
+          files: ["**/internal/api/*.go", "**/internal/source/*.go", "**/internal/source/**/*.go", "!$test"]
+          list-mode: lax
+          deny: *upward
+          allow:
+            - github.com/ulak-webhooks/ulak/internal/auth
+            - github.com/ulak-webhooks/ulak/internal/service
+            - github.com/ulak-webhooks/ulak/internal/source
+            - github.com/ulak-webhooks/ulak/internal/webhook
+  exclusions:
+    presets: [std-error-handling]
+    rules:
+      - path: example.*_test\.go
+        linters: [forbidigo, gocritic]
+
+formatters:
+  enable: [gofmt]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

@@ -1,0 +1,140 @@
+package ulak
+
+import (
+	"cmp"
+	"fmt"
+	"log/slog"
+	"net/netip"
+	"time"
+
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+// Config configures Ulak. A zero field means its default; docs/settings.md describes each under its flag's name.
+type Config struct {
+	// DataDir holds the SQLite store and the generated keys. It is unused if DatabaseURL is set.
+	DataDir string
+	// DatabaseURL selects PostgreSQL. AdminKey and EncryptionKeys are then required.
+	DatabaseURL string
+	// NoMigrate refuses a store in an older format instead of migrating it.
+	NoMigrate bool
+
+	// AdminKey is the operator's bearer token.
+	AdminKey string
+	// EncryptionKeys are 32 bytes each, in base64. The first seals secrets, and all open them.
+	EncryptionKeys []string
+	JWT            JWTConfig
+
+	// Profile is the profile of new endpoints.
+	Profile string
+	// ProfilesTOML holds [profiles.NAME] tables, which are added to the built-in ones.
+	ProfilesTOML []byte
+
+	// AllowNetworks are networks that endpoints may reach although they are not public.
+	AllowNetworks []netip.Prefix
+	// BlockedPrefixes replaces the list of event types that never leave. Nil keeps it; an empty list clears it.
+	BlockedPrefixes []string
+
+	// Retention is how long finished events are kept.
+	Retention time.Duration
+	// PauseHold is how long a stopped endpoint's deliveries wait.
+	PauseHold time.Duration
+	// DrainTimeout is how long Run waits for attempts under way once its context has ended.
+	DrainTimeout time.Duration
+
+	Limits Limits
+	Logger *slog.Logger
+}
+
+// JWTConfig makes Ulak accept the application's own JWTs, if Secret or JWKSURL is set.
+type JWTConfig struct {
+	Secret           string
+	JWKSURL          string
+	Issuer           string
+	Audience         string
+	TenantClaim      string
+	PermissionsClaim string
+	RoleClaim        string
+	// Roles grants permissions to roles, each written as "ADMIN=webhooks:manage".
+	Roles []string
+}
+
+// Limits bounds what callers may ask for, and what a node has in flight.
+type Limits struct {
+	EndpointsPerTenant   int
+	DataBytes            int
+	BatchEvents          int
+	BatchBytes           int
+	URLLength            int
+	EventTypeLength      int
+	Tags                 int
+	TagLength            int
+	ResponseReadBytes    int
+	ResponseKeptBytes    int
+	ManualSendsPerMinute int
+	AttemptsInFlight     int
+	BytesInFlight        int
+}
+
+// DefaultConfig returns the values that zero fields stand for.
+func DefaultConfig() Config {
+	limits := webhook.DefaultLimits()
+	return Config{
+		DataDir:         "./ulak-data",
+		JWT:             JWTConfig{TenantClaim: "tenantId", PermissionsClaim: "permissions", RoleClaim: "role"},
+		Profile:         "standard",
+		BlockedPrefixes: webhook.DefaultBlocklist(),
+		Retention:       30 * 24 * time.Hour,
+		PauseHold:       7 * 24 * time.Hour,
+		DrainTimeout:    20 * time.Second,
+		Limits: Limits{
+			EndpointsPerTenant: limits.EndpointsPerTenant, DataBytes: limits.DataBytes, BatchEvents: limits.BatchEvents, BatchBytes: limits.BatchBytes,
+			URLLength: limits.URLLength, EventTypeLength: limits.EventTypeLength, Tags: limits.Labels, TagLength: limits.LabelLength,
+			ResponseReadBytes: limits.ResponseReadBytes, ResponseKeptBytes: limits.ResponseKeptBytes, ManualSendsPerMinute: limits.ManualSendsPerMinute,
+			AttemptsInFlight: 1024, BytesInFlight: 64 << 20,
+		},
+		Logger: slog.Default(),
+	}
+}
+
+func (c Config) withDefaults() (Config, error) {
+	d := DefaultConfig()
+	c.DataDir, c.Profile, c.Logger = cmp.Or(c.DataDir, d.DataDir), cmp.Or(c.Profile, d.Profile), cmp.Or(c.Logger, d.Logger)
+	if c.BlockedPrefixes == nil {
+		c.BlockedPrefixes = d.BlockedPrefixes
+	}
+	l := &c.Limits
+	return c, cmp.Or(
+		orDefault("Retention", &c.Retention, d.Retention),
+		orDefault("PauseHold", &c.PauseHold, d.PauseHold),
+		orDefault("DrainTimeout", &c.DrainTimeout, d.DrainTimeout),
+		orDefault("Limits.EndpointsPerTenant", &l.EndpointsPerTenant, d.Limits.EndpointsPerTenant),
+		orDefault("Limits.DataBytes", &l.DataBytes, d.Limits.DataBytes),
+		orDefault("Limits.BatchEvents", &l.BatchEvents, d.Limits.BatchEvents),
+		orDefault("Limits.BatchBytes", &l.BatchBytes, d.Limits.BatchBytes),
+		orDefault("Limits.URLLength", &l.URLLength, d.Limits.URLLength),
+		orDefault("Limits.EventTypeLength", &l.EventTypeLength, d.Limits.EventTypeLength),
+		orDefault("Limits.Tags", &l.Tags, d.Limits.Tags),
+		orDefault("Limits.TagLength", &l.TagLength, d.Limits.TagLength),
+		orDefault("Limits.ResponseReadBytes", &l.ResponseReadBytes, d.Limits.ResponseReadBytes),
+		orDefault("Limits.ResponseKeptBytes", &l.ResponseKeptBytes, d.Limits.ResponseKeptBytes),
+		orDefault("Limits.ManualSendsPerMinute", &l.ManualSendsPerMinute, d.Limits.ManualSendsPerMinute),
+		orDefault("Limits.AttemptsInFlight", &l.AttemptsInFlight, d.Limits.AttemptsInFlight),
+		orDefault("Limits.BytesInFlight", &l.BytesInFlight, d.Limits.BytesInFlight),
+	)
+}
+
+func orDefault[N int | time.Duration](name string, value *N, standard N) error {
+	if *value = cmp.Or(*value, standard); *value < 0 {
+		return fmt.Errorf("%s cannot be negative", name)
+	}
+	return nil
+}
+
+func (l Limits) forCallers() webhook.Limits {
+	return webhook.Limits{
+		EndpointsPerTenant: l.EndpointsPerTenant, DataBytes: l.DataBytes, BatchEvents: l.BatchEvents, BatchBytes: l.BatchBytes,
+		URLLength: l.URLLength, EventTypeLength: l.EventTypeLength, Labels: l.Tags, LabelLength: l.TagLength,
+		ResponseReadBytes: l.ResponseReadBytes, ResponseKeptBytes: l.ResponseKeptBytes, ManualSendsPerMinute: l.ManualSendsPerMinute,
+	}
+}

@@ -1,0 +1,59 @@
+package ulak
+
+import (
+	"context"
+	"log/slog"
+	"sync"
+	"time"
+
+	"github.com/ulak-webhooks/ulak/internal/store"
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+// deliveryLog writes what the dispatcher reports. It never writes a URL, since one can hold a token.
+type deliveryLog struct {
+	log *slog.Logger
+
+	mu            sync.Mutex
+	storeFailedAt time.Time
+}
+
+func (d *deliveryLog) Attempted(endpoint *webhook.Endpoint, result *store.Result) {
+	level, message := slog.LevelDebug, "attempt"
+	if result.Status == webhook.DeliveryFailed {
+		level, message = slog.LevelInfo, "dead letter"
+	}
+	if !d.log.Enabled(context.Background(), level) {
+		return
+	}
+	event := result.Job.Event
+	fields := []slog.Attr{
+		slog.String("tenant", endpoint.TenantID), slog.String("endpoint", endpoint.ID), slog.String("event", event.ID),
+		slog.String("delivery", webhook.DeliveryRef{Position: event.Position, Endpoint: endpoint.Key}.ID()),
+	}
+	if result.Reason != "" {
+		fields = append(fields, slog.String("reason", string(result.Reason)))
+	}
+	if a := result.Attempt; a != nil {
+		fields = append(fields, slog.Int("status", a.StatusCode), slog.String("failure", string(a.Failure)), slog.Duration("took", a.Duration))
+	}
+	d.log.LogAttrs(context.Background(), level, message, fields...)
+}
+
+func (d *deliveryLog) Paused(endpoint *webhook.Endpoint, reason webhook.StatusReason) {
+	d.log.Warn("endpoint paused", "tenant", endpoint.TenantID, "endpoint", endpoint.ID, "reason", reason)
+}
+
+func (d *deliveryLog) Expired(endpoint *webhook.Endpoint, deadLetters int) {
+	d.log.Warn("deliveries held past their schedule became dead letters", "tenant", endpoint.TenantID, "endpoint", endpoint.ID, "count", deadLetters)
+}
+
+// StoreFailed logs at most every few seconds, as every lane reports the same outage.
+func (d *deliveryLog) StoreFailed(err error) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if time.Since(d.storeFailedAt) > 10*time.Second {
+		d.storeFailedAt = time.Now()
+		d.log.Error("delivery is waiting for the store", "error", err)
+	}
+}

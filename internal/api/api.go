@@ -1,0 +1,91 @@
+// Package api is the HTTP API. Each route is declared once, and that declaration gives its handler, the access it
+// needs and its part of the OpenAPI document.
+package api
+
+import (
+	"context"
+	"log/slog"
+	"net/http"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/ulak-webhooks/ulak/internal/auth"
+	"github.com/ulak-webhooks/ulak/internal/service"
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+const (
+	root       = "/api/v1"
+	tenantRoot = root + "/tenants/{tenant}"
+)
+
+// Options is what the API works with.
+type Options struct {
+	Service *service.Service
+	Auth    *auth.Authenticator
+	Ready   func(context.Context) error
+	Log     *slog.Logger
+}
+
+type server struct {
+	Options
+	mux     *http.ServeMux
+	methods map[string][]string // by path
+	routes  []description
+}
+
+// New returns the handler of the API, the OpenAPI document and the health checks.
+func New(options Options) http.Handler {
+	s := &server{Options: options, mux: http.NewServeMux(), methods: map[string][]string{}}
+	s.addTenantRoutes()
+	s.addEndpointRoutes()
+	s.addSubscriptionRoutes()
+	s.addPublishRoutes()
+	s.addEventRoutes()
+	s.addDeliveryRoutes()
+	s.addReplayRoutes()
+	s.addCatalogRoutes()
+	s.addKeyRoutes()
+
+	document := sync.OnceValues(func() ([]byte, error) { return openAPI(s.routes).MarshalJSON() })
+	s.handle(http.MethodGet, root+"/openapi.json", func(w http.ResponseWriter, r *http.Request) {
+		text, err := document()
+		if err != nil {
+			s.refuse(w, r, err)
+			return
+		}
+		send(w, http.StatusOK, jsonType, text)
+	})
+	s.handle(http.MethodGet, "/healthz", func(w http.ResponseWriter, _ *http.Request) {
+		send(w, http.StatusOK, jsonType, []byte(`{"status":"ok"}`))
+	})
+	s.handle(http.MethodGet, "/readyz", s.serveReadiness)
+	s.mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
+		s.refuse(w, r, webhook.Errorf(webhook.KindNotFound, "route_not_found",
+			"there is no route %s; %s/openapi.json lists them", webhook.Quote(r.URL.Path), root))
+	})
+	return s.mux
+}
+
+func (s *server) handle(method, path string, handler http.HandlerFunc) {
+	s.mux.HandleFunc(method+" "+path, handler)
+	if s.methods[path] = append(s.methods[path], method); len(s.methods[path]) > 1 {
+		return
+	}
+	s.mux.HandleFunc(path, func(w http.ResponseWriter, r *http.Request) {
+		allowed := strings.Join(s.methods[path], ", ")
+		w.Header().Set("Allow", allowed)
+		sendProblem(w, problem{Status: http.StatusMethodNotAllowed, Code: "method_not_allowed", Detail: "this route takes " + allowed + ", not " + webhook.Quote(r.Method)})
+	})
+}
+
+func (s *server) serveReadiness(w http.ResponseWriter, r *http.Request) {
+	ctx, cancel := context.WithTimeout(r.Context(), 2*time.Second)
+	defer cancel()
+	if err := s.Ready(ctx); err != nil {
+		s.refuse(w, r, webhook.Unavailable(err))
+		return
+	}
+	send(w, http.StatusOK, jsonType, []byte(`{"status":"ready"}`))
+}

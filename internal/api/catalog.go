@@ -1,0 +1,78 @@
+package api
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/ulak-webhooks/ulak/internal/service"
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+type eventType struct {
+	Name        string         `json:"name"`
+	Description string         `json:"description"`
+	Example     jsontext.Value `json:"example,omitzero"`
+	CreatedAt   time.Time      `json:"createdAt"`
+	UpdatedAt   time.Time      `json:"updatedAt"`
+}
+
+type eventTypeInput struct {
+	Description patch[string]         `json:"description,omitzero"`
+	Example     patch[jsontext.Value] `json:"example,omitzero" doc:"Typical data. A patch replaces it whole."`
+}
+
+type newEventTypeInput struct {
+	Name string `json:"name"`
+	eventTypeInput
+}
+
+func (in *eventTypeInput) change() service.EventTypeChange {
+	example := convert(in.Example, func(text jsontext.Value) []byte { return text })
+	if example.Null {
+		example.Value = nil
+	}
+	return service.EventTypeChange{Description: in.Description.change(), Example: example}
+}
+
+func showEventType(e webhook.EventType) eventType {
+	return eventType{Name: e.Name, Description: e.Description, Example: e.Example, CreatedAt: e.CreatedAt, UpdatedAt: e.UpdatedAt}
+}
+
+func (s *server) addCatalogRoutes() {
+	const (
+		tag  = "Event types"
+		path = root + "/event-types"
+	)
+	add(s, operation{id: "listEventTypes", method: http.MethodGet, path: path, tag: tag, summary: "List the catalog", query: paging},
+		asCatalogReader, func(ctx context.Context, c service.Catalog, r *request, _ *none) (list[eventType], error) {
+			page, err := c.EventTypes(ctx, r.page)
+			return listOf(page, showEventType), err
+		})
+	add(s, operation{id: "createEventType", method: http.MethodPost, path: path, tag: tag, summary: "Add an event type", status: http.StatusCreated},
+		asOperator, func(ctx context.Context, o service.Operator, _ *request, in *newEventTypeInput) (eventType, error) {
+			saved, err := o.CreateEventType(ctx, in.Name, in.change())
+			return showEventType(saved), err
+		})
+	add(s, operation{id: "getEventType", method: http.MethodGet, path: path + "/{name}", tag: tag, summary: "Get an event type"},
+		asCatalogReader, func(ctx context.Context, c service.Catalog, r *request, _ *none) (eventType, error) {
+			found, err := c.EventType(ctx, r.PathValue("name"))
+			return showEventType(found), err
+		})
+	add(s, operation{id: "putEventType", method: http.MethodPut, path: path + "/{name}", tag: tag, summary: "Add or replace an event type", bodyOptional: true},
+		asOperator, func(ctx context.Context, o service.Operator, r *request, in *eventTypeInput) (eventType, error) {
+			saved, err := o.PutEventType(ctx, r.PathValue("name"), in.change())
+			return showEventType(saved), err
+		})
+	add(s, operation{id: "updateEventType", method: http.MethodPatch, path: path + "/{name}", tag: tag, summary: "Change an event type with a JSON merge patch"},
+		asOperator, func(ctx context.Context, o service.Operator, r *request, in *eventTypeInput) (eventType, error) {
+			saved, err := o.UpdateEventType(ctx, r.PathValue("name"), in.change())
+			return showEventType(saved), err
+		})
+	add(s, operation{id: "deleteEventType", method: http.MethodDelete, path: path + "/{name}", tag: tag, summary: "Remove an event type from the catalog"},
+		asOperator, func(ctx context.Context, o service.Operator, r *request, _ *none) (none, error) {
+			return none{}, o.DeleteEventType(ctx, r.PathValue("name"))
+		})
+}

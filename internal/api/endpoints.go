@@ -1,0 +1,103 @@
+package api
+
+import (
+	"context"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/ulak-webhooks/ulak/internal/service"
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+const (
+	endpointsTag = "Endpoints"
+	endpointPath = tenantRoot + "/endpoints/{id}"
+)
+
+func (s *server) addEndpointRoutes() {
+	const tag = endpointsTag
+	filters := slices.Concat([]parameter{{"status", "active, paused or disabled."}}, paging)
+
+	add(s, operation{id: "listAllEndpoints", method: http.MethodGet, path: root + "/endpoints", tag: tag, summary: "List endpoints across tenants", query: slices.Concat(tenantFilter, filters)},
+		asOperator, func(ctx context.Context, o service.Operator, r *request, _ *none) (list[endpoint], error) {
+			page, err := o.Endpoints(ctx, r.values["tenantId"], webhook.EndpointStatus(r.values["status"]), r.page)
+			return listOf(page, s.showEndpoint), err
+		})
+	add(s, operation{id: "listEndpoints", method: http.MethodGet, path: tenantRoot + "/endpoints", tag: tag, summary: "List endpoints", query: filters},
+		asReader, func(ctx context.Context, reader service.Reader, r *request, _ *none) (list[endpoint], error) {
+			page, err := reader.Endpoints(ctx, webhook.EndpointStatus(r.values["status"]), r.page)
+			return listOf(page, s.showEndpoint), err
+		})
+	add(s, operation{id: "createEndpoint", method: http.MethodPost, path: tenantRoot + "/endpoints", tag: tag, summary: "Create an endpoint", status: http.StatusCreated},
+		asManager, s.createEndpoint)
+	add(s, operation{id: "getEndpoint", method: http.MethodGet, path: endpointPath, tag: tag, summary: "Get an endpoint"},
+		asReader, func(ctx context.Context, reader service.Reader, r *request, _ *none) (endpoint, error) {
+			return s.endpointOrError(reader.Endpoint(ctx, r.PathValue("id")))
+		})
+	add(s, operation{id: "updateEndpoint", method: http.MethodPatch, path: endpointPath, tag: tag, summary: "Change an endpoint with a JSON merge patch"},
+		asManager, func(ctx context.Context, m service.Manager, r *request, in *endpointInput) (endpoint, error) {
+			return s.endpointOrError(m.UpdateEndpoint(ctx, r.PathValue("id"), in.change()))
+		})
+	add(s, operation{id: "deleteEndpoint", method: http.MethodDelete, path: endpointPath, tag: tag, summary: "Delete an endpoint and cancel its pending deliveries"},
+		asManager, deleteEndpoint)
+
+	for _, action := range []struct {
+		verb, summary string
+		status        webhook.EndpointStatus
+	}{
+		{"pause", "Stop sending, and collect deliveries", webhook.EndpointPaused},
+		{"disable", "Stop sending, and collect no more deliveries", webhook.EndpointDisabled},
+		{"resume", "Reset the failure count and send the backlog", webhook.EndpointActive},
+	} {
+		add(s, operation{id: action.verb + "Endpoint", method: http.MethodPost, path: endpointPath + "/" + action.verb, tag: tag, summary: action.summary},
+			asManager, func(ctx context.Context, m service.Manager, r *request, _ *none) (endpoint, error) {
+				return s.endpointOrError(m.SetEndpointStatus(ctx, r.PathValue("id"), action.status))
+			})
+	}
+
+	add(s, operation{id: "rotateSecret", method: http.MethodPost, path: endpointPath + "/rotate-secret", tag: tag, summary: "Give an endpoint a new secret", bodyOptional: true},
+		asManager, s.rotateSecret)
+	add(s, operation{id: "endOverlap", method: http.MethodDelete, path: endpointPath + "/previous-secret", tag: tag, summary: "Stop signing with the previous secret"},
+		asManager, func(ctx context.Context, m service.Manager, r *request, _ *none) (none, error) {
+			return none{}, m.EndOverlap(ctx, r.PathValue("id"))
+		})
+	add(s, operation{id: "testEndpoint", method: http.MethodPost, path: endpointPath + "/test", tag: tag, summary: "Send webhook.test now, once"},
+		asManager, func(ctx context.Context, m service.Manager, r *request, _ *none) (testResult, error) {
+			sent, err := m.TestEndpoint(ctx, r.PathValue("id"))
+			shown := showAttempt(sent)
+			return testResult{sent.Succeeded(), shown.StatusCode, shown.DurationMs, shown.Failure, shown.Error, shown.Response}, err
+		})
+}
+
+func (s *server) endpointOrError(e *webhook.Endpoint, err error) (endpoint, error) {
+	if err != nil {
+		return endpoint{}, err
+	}
+	return s.showEndpoint(e), nil
+}
+
+func (s *server) createEndpoint(ctx context.Context, m service.Manager, _ *request, in *newEndpointInput) (endpoint, error) {
+	fields := in.change()
+	fields.URL.Value = in.URL
+	created, err := m.CreateEndpoint(ctx, in.ID, fields)
+	if err != nil {
+		return endpoint{}, err
+	}
+	shown := s.showEndpoint(created)
+	shown.Secret = created.Credentials.Secret
+	return shown, nil
+}
+
+func deleteEndpoint(ctx context.Context, m service.Manager, r *request, _ *none) (none, error) {
+	return none{}, m.DeleteEndpoint(ctx, r.PathValue("id"))
+}
+
+func (s *server) rotateSecret(ctx context.Context, m service.Manager, r *request, in *rotationInput) (rotation, error) {
+	rotated, err := m.RotateSecret(ctx, r.PathValue("id"), in.Secret, (*time.Duration)(in.Overlap))
+	if err != nil {
+		return rotation{}, err
+	}
+	shown := s.showEndpoint(rotated)
+	return rotation{rotated.Credentials.Secret, shown.PublicKey, shown.PreviousSecretExpiresAt}, nil
+}

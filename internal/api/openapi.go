@@ -1,0 +1,86 @@
+package api
+
+import (
+	"encoding/json"
+	"net/http"
+	"reflect"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/ulak-webhooks/ulak/internal/service"
+)
+
+const bearerScheme = "bearer"
+
+var pathParameter = regexp.MustCompile(`\{(\w+)\}`)
+
+func openAPI(routes []description) *huma.OpenAPI {
+	schemas := huma.NewMapRegistry("#/components/schemas/", huma.DefaultSchemaNamer)
+	schemas.RegisterTypeAlias(reflect.TypeFor[jsontext.Value](), reflect.TypeFor[json.RawMessage]())
+	document := &huma.OpenAPI{
+		OpenAPI: "3.1.0",
+		Info: &huma.Info{
+			Title: "Ulak", Version: "1", License: &huma.License{Name: "MIT", Identifier: "MIT"},
+			Description: "Publish events, and manage the endpoints that they are delivered to as signed webhooks.",
+		},
+		Components: &huma.Components{Schemas: schemas, SecuritySchemes: map[string]*huma.SecurityScheme{
+			bearerScheme: {Type: "http", Scheme: "bearer", Description: "The admin key, an API key, or the application's JWT."},
+		}},
+	}
+	for _, route := range routes {
+		document.AddOperation(route.describe(schemas))
+	}
+	// Responses gain fields over time, and a generated client must not refuse them.
+	for name, schema := range schemas.Map() {
+		if !strings.HasSuffix(name, "Input") {
+			schema.AdditionalProperties = nil
+		}
+	}
+	return document
+}
+
+func (d description) describe(schemas huma.Registry) *huma.Operation {
+	content := func(mediaType string, t reflect.Type) map[string]*huma.MediaType {
+		if t == nil {
+			return nil
+		}
+		return map[string]*huma.MediaType{mediaType: {Schema: schemas.Schema(t, true, d.id)}}
+	}
+	op := &huma.Operation{
+		OperationID: d.id, Method: d.method, Path: d.path, Tags: []string{d.tag}, Summary: d.summary,
+		Description: "Needs the permission `" + string(d.permission) + "`.",
+		Security:    []map[string][]string{{bearerScheme: {string(d.permission)}}},
+		Responses: map[string]*huma.Response{
+			strconv.Itoa(d.status): {Description: http.StatusText(d.status), Content: content(jsonType, d.out)},
+			"default":              {Description: "An error", Content: content(problemType, reflect.TypeFor[problem]())},
+		},
+	}
+	if d.in != nil {
+		op.RequestBody = &huma.RequestBody{Required: !d.bodyOptional, Content: content(jsonType, d.in)}
+	}
+	for _, match := range pathParameter.FindAllStringSubmatch(d.path, -1) {
+		op.Parameters = append(op.Parameters, &huma.Param{Name: match[1], In: "path", Required: true, Schema: &huma.Schema{Type: huma.TypeString}})
+	}
+	for _, p := range d.query {
+		op.Parameters = append(op.Parameters, p.describe("query"))
+	}
+	for _, p := range d.headers {
+		op.Parameters = append(op.Parameters, p.describe("header"))
+	}
+	return op
+}
+
+func (p parameter) describe(in string) *huma.Param {
+	schema := &huma.Schema{Type: huma.TypeString}
+	switch p.name {
+	case "limit":
+		schema = &huma.Schema{Type: huma.TypeInteger, Minimum: new(1.0), Maximum: new(float64(service.LargestPageSize)), Default: service.DefaultPageSize}
+	case "since", "until":
+		schema.Format = "date-time"
+	}
+	return &huma.Param{Name: p.name, In: in, Description: p.doc, Schema: schema}
+}

@@ -1,0 +1,100 @@
+package api
+
+import (
+	"net/url"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/ulak-webhooks/ulak/internal/service"
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+// parameter is a query parameter or a header.
+type parameter struct{ name, doc string }
+
+var (
+	paging = []parameter{
+		{"limit", "Rows in the page: 50 unless set, and at most 250."},
+		{"cursor", "The nextCursor of the page before."},
+	}
+	eventFilters = []parameter{
+		{"type", "An exact event type."},
+		{"tag", "One of the event's tags."},
+		{"since", "Only events that Ulak accepted at or after this RFC 3339 time."},
+		{"until", "Only events that Ulak accepted before this RFC 3339 time."},
+	}
+	tenantFilter = []parameter{{"tenantId", "Only this tenant."}}
+)
+
+// query is a checked query string.
+type query struct {
+	values map[string]string
+	page   service.PageRequest
+	period service.Period
+}
+
+// readQuery refuses a parameter that the route does not have, since a mistyped filter would show everything.
+func readQuery(raw string, known []parameter) (q query, err error) {
+	if raw == "" {
+		return q, nil
+	}
+	given, err := url.ParseQuery(raw)
+	if err != nil {
+		return q, webhook.Invalid("invalid_query", "", "the query string cannot be read (%s); percent-encode its values", webhook.Quote(err.Error()))
+	}
+	q.values = map[string]string{}
+	for name, values := range given {
+		switch {
+		case !slices.ContainsFunc(known, func(p parameter) bool { return p.name == name }):
+			return q, unknownParameter(name, known)
+		case len(values) > 1:
+			return q, webhook.Invalid("invalid_query", name, "%s is given %d times; give it once", name, len(values))
+		case !webhook.IsText(values[0]):
+			return q, webhook.Invalid("invalid_text", name, "%s must be UTF-8 text without NUL characters", name)
+		}
+		q.values[name] = strings.TrimSpace(values[0])
+	}
+	if q.page.Cursor = q.values["cursor"]; q.values["limit"] != "" {
+		q.page.Limit, err = strconv.Atoi(q.values["limit"])
+		if err != nil || q.page.Limit < 1 || q.page.Limit > service.LargestPageSize {
+			return q, webhook.Invalid("invalid_value", "limit", "limit must be a whole number from 1 to %d, not %s", service.LargestPageSize, webhook.Quote(q.values["limit"]))
+		}
+	}
+	if q.period.Since, err = q.time("since"); err != nil {
+		return q, err
+	}
+	q.period.Until, err = q.time("until")
+	return q, err
+}
+
+func unknownParameter(name string, known []parameter) error {
+	names := make([]string, len(known))
+	for i, p := range known {
+		names[i] = p.name
+	}
+	remedy := "this route takes none"
+	if len(names) > 0 {
+		remedy = "use " + strings.Join(names, ", ")
+	}
+	return webhook.Invalid("unknown_parameter", "", "there is no query parameter %s; %s", webhook.Quote(name), remedy)
+}
+
+// lostPlus finds the offset of a time whose "+" was not percent-encoded, and so arrived as a space.
+var lostPlus = regexp.MustCompile(`(:\d\d:\d\d(?:\.\d+)?) (\d\d:\d\d)$`)
+
+func (q query) time(name string) (time.Time, error) {
+	var t instant
+	if text := q.values[name]; text != "" {
+		if err := t.UnmarshalText([]byte(lostPlus.ReplaceAllString(text, "$1+$2"))); err != nil {
+			return time.Time{}, webhook.Invalid("invalid_time", name, "%s: %v", name, err)
+		}
+	}
+	return time.Time(t), nil
+}
+
+func (q query) eventFilter() service.EventFilter {
+	return service.EventFilter{TenantID: q.values["tenantId"], Type: q.values["type"], Tag: q.values["tag"], Period: q.period}
+}

@@ -1,0 +1,138 @@
+package api
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"reflect"
+	"strings"
+
+	"github.com/ulak-webhooks/ulak/internal/auth"
+	"github.com/ulak-webhooks/ulak/internal/service"
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+// operation is what a route declares of itself.
+type operation struct {
+	id, method, path string
+	tag, summary     string
+	status           int // of success; 200 unless set, or 204 if there is no response body
+	query            []parameter
+	headers          []parameter
+	bodyOptional     bool
+	bodyLimit        bodyLimit
+}
+
+// description is an operation with what its types say of it.
+type description struct {
+	operation
+	permission webhook.Permission
+	in, out    reflect.Type // nil without a body
+}
+
+// none stands for no body.
+type none struct{}
+
+// access gets from the service the handle that a route works through.
+type access[H any] struct {
+	permission webhook.Permission // for the OpenAPI document only
+	obtain     func(*service.Service, auth.Principal, *http.Request) (H, error)
+}
+
+var (
+	asReader = access[service.Reader]{webhook.PermissionRead, func(s *service.Service, p auth.Principal, r *http.Request) (service.Reader, error) {
+		return s.Reader(p, tenantOf(p, r))
+	}}
+	asManager = access[service.Manager]{webhook.PermissionManage, func(s *service.Service, p auth.Principal, r *http.Request) (service.Manager, error) {
+		return s.Manager(p, tenantOf(p, r))
+	}}
+	asPublisher = access[service.Publisher]{webhook.PermissionPublish, func(s *service.Service, p auth.Principal, r *http.Request) (service.Publisher, error) {
+		if tenantID := r.PathValue("tenant"); tenantID != "" {
+			return s.Publisher(p, tenantID)
+		}
+		return s.Publisher(p)
+	}}
+	asCatalogReader = access[service.Catalog]{webhook.PermissionRead, func(s *service.Service, p auth.Principal, _ *http.Request) (service.Catalog, error) {
+		return s.Catalog(p)
+	}}
+	asOperator = access[service.Operator]{webhook.PermissionOperator, func(s *service.Service, p auth.Principal, r *http.Request) (service.Operator, error) {
+		if tenantID := r.PathValue("tenant"); tenantID != "" {
+			return s.Operator(p, tenantID)
+		}
+		return s.Operator(p)
+	}}
+)
+
+const tenantHeader = "Ulak-Tenant"
+
+func tenantOf(p auth.Principal, r *http.Request) string {
+	return cmp.Or(r.PathValue("tenant"), r.Header.Get(tenantHeader), p.TenantID)
+}
+
+// request is a call whose caller has been let in and whose query has been read.
+type request struct {
+	*http.Request
+	query
+}
+
+// add serves an operation. The caller is checked before any of its input is looked at.
+func add[H, In, Out any](s *server, op operation, who access[H], handler func(context.Context, H, *request, *In) (Out, error)) {
+	d := description{operation: op, permission: who.permission, in: bodyType[In](), out: bodyType[Out]()}
+	if d.status = cmp.Or(op.status, http.StatusOK); d.out == nil {
+		d.status = http.StatusNoContent
+	}
+	s.routes = append(s.routes, d)
+
+	serve := func(r *http.Request) (out Out, err error) {
+		principal, err := s.Auth.Authenticate(r.Context(), bearerToken(r))
+		if err != nil {
+			return out, err
+		}
+		handle, err := who.obtain(s.Service, principal, r)
+		if err != nil {
+			return out, err
+		}
+		if !webhook.IsText(r.URL.Path) {
+			return out, webhook.NotFound("route", r.URL.Path)
+		}
+		call := &request{Request: r}
+		if call.query, err = readQuery(r.URL.RawQuery, op.query); err != nil {
+			return out, err
+		}
+		var in In
+		if limited, ok := any(&in).(interface{ limitTo(webhook.Limits) }); ok {
+			limited.limitTo(s.Service.Limits())
+		}
+		if err := readBody(r, &in, op.bodyLimit, op.bodyOptional || d.in == nil); err != nil {
+			return out, err
+		}
+		return handler(r.Context(), handle, call, &in)
+	}
+	s.handle(op.method, op.path, func(w http.ResponseWriter, r *http.Request) {
+		switch out, err := serve(r); {
+		case err != nil:
+			s.refuse(w, r, err)
+		case d.out == nil:
+			w.WriteHeader(d.status)
+		default:
+			if err := sendJSON(w, d.status, jsonType, &out); err != nil {
+				s.refuse(w, r, err)
+			}
+		}
+	})
+}
+
+func bodyType[T any]() reflect.Type {
+	if t := reflect.TypeFor[T](); t != reflect.TypeFor[none]() {
+		return t
+	}
+	return nil
+}
+
+func bearerToken(r *http.Request) string {
+	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		return ""
+	}
+	return strings.TrimSpace(token)
+}

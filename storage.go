@@ -1,0 +1,104 @@
+package ulak
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/ulak-webhooks/ulak/internal/auth"
+	"github.com/ulak-webhooks/ulak/internal/datadir"
+	"github.com/ulak-webhooks/ulak/internal/seal"
+	"github.com/ulak-webhooks/ulak/internal/store"
+	"github.com/ulak-webhooks/ulak/internal/store/sqlite"
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+// Migrate brings the store to this release's format, and does nothing else. It needs no keys.
+func Migrate(ctx context.Context, config Config) error {
+	config, err := config.withDefaults()
+	if err != nil {
+		return err
+	}
+	config.NoMigrate = false
+	db, err := openDatabase(ctx, config)
+	if err != nil {
+		return err
+	}
+	return db.Close()
+}
+
+func openDatabase(ctx context.Context, config Config) (store.Database, error) {
+	if config.DatabaseURL != "" {
+		return openPostgres(ctx, config)
+	}
+	if err := datadir.Create(config.DataDir); err != nil {
+		return nil, err
+	}
+	return sqlite.Open(ctx, config.DataDir, !config.NoMigrate)
+}
+
+// openStore also fills in the keys that config leaves to the data folder.
+func openStore(ctx context.Context, config *Config) (*store.Store, error) {
+	if config.DatabaseURL != "" && config.AdminKey == "" {
+		return nil, errors.New("admin-key is required with database-url, and must be the same on every node; make one with `openssl rand -base64 32`")
+	}
+	if config.DatabaseURL != "" && len(config.EncryptionKeys) == 0 {
+		return nil, errors.New("encryption-key is required with database-url, and must be the same on every node; make one with `openssl rand -base64 32`")
+	}
+	db, err := openDatabase(ctx, *config)
+	if err != nil {
+		return nil, err
+	}
+	keyring, err := loadKeys(ctx, config, db)
+	if err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	return store.Open(ctx, db, store.Options{Keyring: keyring, Blocked: config.blocklist(), Log: config.Logger})
+}
+
+func loadKeys(ctx context.Context, config *Config, db store.Database) (_ *seal.Keyring, err error) {
+	if len(config.EncryptionKeys) == 0 {
+		key, err := keptKey(config.DataDir, datadir.EncryptionKeyFile, func() (string, error) {
+			if sealed, err := store.HasSealingKey(ctx, db); err != nil || !sealed {
+				return seal.NewKey(), err
+			}
+			return "", fmt.Errorf("encryption-key: the store in %s was made with a key that is not in its %s; give that key", config.DataDir, datadir.EncryptionKeyFile)
+		})
+		if err != nil {
+			return nil, err
+		}
+		config.EncryptionKeys = []string{key}
+	}
+	if config.AdminKey == "" {
+		config.AdminKey, err = keptKey(config.DataDir, datadir.AdminKeyFile, func() (string, error) { return auth.NewToken(), nil })
+		if err != nil {
+			return nil, err
+		}
+	}
+	return seal.NewKeyring(config.EncryptionKeys)
+}
+
+func keptKey(folder, file string, generate func() (string, error)) (string, error) {
+	key, err := datadir.ReadKey(folder, file)
+	if err != nil || key != "" {
+		return key, err
+	}
+	if key, err = generate(); err != nil {
+		return "", err
+	}
+	return key, datadir.WriteKey(folder, file, key)
+}
+
+func (c Config) blocklist() (blocked webhook.Blocklist) {
+	for _, prefix := range c.BlockedPrefixes {
+		if prefix = strings.TrimSpace(prefix); prefix != "" {
+			blocked = append(blocked, prefix)
+		}
+	}
+	return blocked
+}
+
+func openPostgres(context.Context, Config) (store.Database, error) {
+	return nil, errors.New("database-url: this build has no PostgreSQL store")
+}

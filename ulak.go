@@ -1,0 +1,120 @@
+// Package ulak runs the Ulak webhook service inside a Go program: Open it, serve its Handler, keep Run going to
+// deliver, and Publish events.
+package ulak
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+	"sync"
+
+	"github.com/ulak-webhooks/ulak/internal/api"
+	"github.com/ulak-webhooks/ulak/internal/auth"
+	"github.com/ulak-webhooks/ulak/internal/dispatch"
+	"github.com/ulak-webhooks/ulak/internal/egress"
+	"github.com/ulak-webhooks/ulak/internal/profile"
+	"github.com/ulak-webhooks/ulak/internal/service"
+	"github.com/ulak-webhooks/ulak/internal/store"
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+// Ulak is one node. It is safe for concurrent use.
+type Ulak struct {
+	config     Config
+	store      *store.Store
+	client     *egress.Client
+	dispatcher *dispatch.Dispatcher
+	publisher  service.Publisher
+	handler    http.Handler
+
+	open    context.Context // ends with Close
+	close   context.CancelFunc
+	running sync.Mutex
+	closed  func() error
+}
+
+// Open opens the store, migrating it if need be. Events can be published at once; they are delivered while Run runs.
+// The context bounds only the opening.
+func Open(ctx context.Context, config Config) (*Ulak, error) {
+	config, err := config.withDefaults()
+	if err != nil {
+		return nil, err
+	}
+	profiles, err := profile.Load(config.ProfilesTOML)
+	if err != nil {
+		return nil, err
+	}
+	if _, known := profiles.Get(config.Profile); !known {
+		return nil, fmt.Errorf("profile: there is no profile %s; choose from %s", webhook.Quote(config.Profile), strings.Join(profiles.Names(), ", "))
+	}
+	u := &Ulak{}
+	if u.store, err = openStore(ctx, &config); err != nil {
+		return nil, err
+	}
+	u.config = config
+	u.client = egress.NewClient(egress.Options{Allow: config.AllowNetworks, Limits: config.Limits.forCallers(), MaxIdleConnections: config.Limits.AttemptsInFlight})
+	u.open, u.close = context.WithCancel(context.WithoutCancel(ctx))
+	u.closed = sync.OnceValue(u.shutDown)
+	if err := u.assemble(profiles); err != nil {
+		return nil, errors.Join(err, u.Close())
+	}
+	return u, nil
+}
+
+func (u *Ulak) assemble(profiles *profile.Set) error {
+	config := u.config
+	authenticator, err := auth.New(u.open, config.AdminKey, u.store, auth.JWTOptions(config.JWT), config.Logger)
+	if err != nil {
+		return err
+	}
+	useCases := service.New(service.Options{
+		Store: u.store, Profiles: profiles, DefaultProfile: config.Profile, Egress: u.client,
+		Blocked: config.blocklist(), Limits: config.Limits.forCallers(), Log: config.Logger,
+	})
+	u.handler = api.New(api.Options{Service: useCases, Auth: authenticator, Ready: u.store.Ping, Log: config.Logger})
+	u.dispatcher = &dispatch.Dispatcher{
+		Store: u.store, Sender: dispatch.Sender{Profiles: profiles, Client: u.client}, Blocked: config.blocklist(), Observer: &deliveryLog{log: config.Logger},
+		MaxInFlight: config.Limits.AttemptsInFlight, MaxBytesInFlight: config.Limits.BytesInFlight, DrainTimeout: config.DrainTimeout,
+	}
+	u.publisher, err = useCases.Publisher(auth.Principal{Subject: "program", Permissions: []webhook.Permission{webhook.PermissionPublish}})
+	return err
+}
+
+// Handler serves the HTTP API, /healthz and /readyz. To mount it under a prefix, use http.StripPrefix.
+func (u *Ulak) Handler() http.Handler { return u.handler }
+
+// Run delivers events until ctx ends or Close is called. It then waits for the attempts under way, records them and
+// returns nil. It outlasts any outage of the store.
+func (u *Ulak) Run(ctx context.Context) error {
+	if !u.running.TryLock() {
+		return errors.New("ulak: Run is already running")
+	}
+	defer u.running.Unlock()
+	if u.open.Err() != nil {
+		return errors.New("ulak: Run after Close")
+	}
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	defer context.AfterFunc(u.open, stop)()
+
+	var work sync.WaitGroup
+	work.Go(func() { u.dispatcher.Run(ctx) })
+	work.Go(func() {
+		u.store.RunUpkeep(ctx, store.Upkeep{Retention: u.config.Retention, PauseHold: u.config.PauseHold})
+	})
+	work.Wait()
+	return nil
+}
+
+// Close stops Run, waits for it, and closes the store. Stop serving the Handler first.
+func (u *Ulak) Close() error { return u.closed() }
+
+func (u *Ulak) shutDown() error {
+	u.close()
+	u.running.Lock()
+	defer u.running.Unlock()
+	u.client.Close()
+	return u.store.Close()
+}
