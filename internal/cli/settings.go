@@ -1,0 +1,80 @@
+package cli
+
+import (
+	"log/slog"
+	"strings"
+
+	"github.com/ulak-webhooks/ulak"
+)
+
+// options is where the settings end up.
+type options struct {
+	ulak.Config
+	listen    string
+	logLevel  slog.Level
+	logFormat logFormat
+
+	// origins says where each setting that was given came from, by its name.
+	origins map[string]string
+}
+
+func defaultOptions() *options {
+	return &options{Config: ulak.DefaultConfig(), listen: "127.0.0.1:8470", logFormat: textLogs, origins: map[string]string{}}
+}
+
+// setting is a flag, a variable and a key of the config file.
+type setting struct {
+	name  string
+	value value
+	usage string
+}
+
+func (s setting) variable() string {
+	return variablePrefix + strings.ToUpper(strings.ReplaceAll(s.name, "-", "_"))
+}
+
+// settings lists every setting. A new one is a line here and a row in docs/settings.md.
+func (o *options) settings() []setting {
+	jwt, limits := &o.JWT, &o.Limits
+	return []setting{
+		{"listen", address(&o.listen), "HTTP address; port 0 takes a free one"},
+		{"data", text(&o.DataDir), "private folder of the SQLite store and the generated keys"},
+		{"database-url", text(&o.DatabaseURL), "postgres://… instead of SQLite; admin-key and encryption-key are then required"},
+		{"no-migrate", toggle(&o.NoMigrate), "refuse an older schema instead of migrating it"},
+		{"admin-key", text(&o.AdminKey), "the operator's bearer token (default: generated, and kept in --data)"},
+		{"encryption-key", texts(&o.EncryptionKeys), "32 bytes in base64; the first seals secrets, all open them (default: generated, and kept in --data)"},
+
+		{"profile", text(&o.Profile), "profile of new endpoints"},
+		{"allow-network", networks(&o.AllowNetworks), "network that endpoints may reach although it is not public"},
+		{"blocked-prefix", clearable(texts(&o.BlockedPrefixes)), "start of the event types that never leave; replaces the list, and an empty value clears it"},
+		{"retention", duration(&o.Retention), "how long finished events are kept"},
+		{"pause-hold", duration(&o.PauseHold), "how long a paused endpoint's deliveries wait"},
+		{"drain-timeout", duration(&o.DrainTimeout), "how long a stop waits for requests and attempts under way"},
+
+		{"jwt-secret", text(&jwt.Secret), "accept the application's JWTs that this shared secret signs"},
+		{"jwks-url", text(&jwt.JWKSURL), "accept the application's JWTs that the keys at this URL sign"},
+		{"jwt-issuer", text(&jwt.Issuer), "the iss that a JWT must have"},
+		{"jwt-audience", text(&jwt.Audience), "the aud that a JWT must have"},
+		{"jwt-tenant-claim", text(&jwt.TenantClaim), "claim that names the tenant"},
+		{"jwt-permissions-claim", text(&jwt.PermissionsClaim), "claim that lists permissions"},
+		{"jwt-role-claim", text(&jwt.RoleClaim), "claim that lists roles"},
+		{"jwt-role", withCommas(texts(&jwt.Roles)), "what a role grants, as in ADMIN=webhooks:manage"},
+
+		{"max-endpoints", count(&limits.EndpointsPerTenant), "endpoints per tenant"},
+		{"max-data-size", size(&limits.DataBytes), "size of an event's data"},
+		{"max-batch-events", count(&limits.BatchEvents), "events in a batch"},
+		{"max-batch-size", size(&limits.BatchBytes), "size of a batch"},
+		{"max-url-length", count(&limits.URLLength), "characters in an endpoint's URL"},
+		{"max-event-type-length", count(&limits.EventTypeLength), "characters in an event type"},
+		{"max-tags", count(&limits.Tags), "tags on an event"},
+		{"max-tag-length", count(&limits.TagLength), "characters in a tag"},
+		{"max-response-read", size(&limits.ResponseReadBytes), "how much of a receiver's response is read"},
+		{"max-response-kept", size(&limits.ResponseKeptBytes), "how much of it is kept with the attempt"},
+		{"max-manual-sends", count(&limits.ManualSendsPerMinute), "test sends and manual retries per tenant and minute"},
+		{"max-in-flight", count(&limits.AttemptsInFlight), "attempts under way on this node"},
+		{"max-in-flight-size", size(&limits.BytesInFlight), "size of their payloads together"},
+
+		{"log-level", choice(&o.logLevel, slog.LevelDebug, slog.LevelInfo, slog.LevelWarn, slog.LevelError), "the least that is logged; debug shows every attempt"},
+		{"log-format", choice(&o.logFormat, textLogs, jsonLogs), "form of the log, which goes to standard error"},
+	}
+}
