@@ -10,6 +10,7 @@ import (
 	"github.com/ulak-webhooks/ulak/internal/datadir"
 	"github.com/ulak-webhooks/ulak/internal/seal"
 	"github.com/ulak-webhooks/ulak/internal/store"
+	"github.com/ulak-webhooks/ulak/internal/store/postgres"
 	"github.com/ulak-webhooks/ulak/internal/store/sqlite"
 	"github.com/ulak-webhooks/ulak/internal/webhook"
 )
@@ -30,7 +31,7 @@ func Migrate(ctx context.Context, config Config) error {
 
 func openDatabase(ctx context.Context, config Config) (store.Database, error) {
 	if config.DatabaseURL != "" {
-		return openPostgres(ctx, config)
+		return postgres.Open(ctx, config.DatabaseURL, !config.NoMigrate, config.Logger)
 	}
 	if err := datadir.Create(config.DataDir); err != nil {
 		return nil, err
@@ -97,8 +98,4 @@ func (c Config) blocklist() (blocked webhook.Blocklist) {
 		}
 	}
 	return blocked
-}
-
-func openPostgres(context.Context, Config) (store.Database, error) {
-	return nil, errors.New("database-url: this build has no PostgreSQL store")
 }

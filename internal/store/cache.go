@@ -47,25 +47,35 @@ func (c *cache[V]) peek(key string) (cached[V], uint64) {
 
 // get returns a value that can be trusted. Load is given the old value, which it may find still good.
 func (c *cache[V]) get(ctx context.Context, key string, load func(ctx context.Context, old V) (V, error)) (V, error) {
-	var none V
-	entry, generation := c.peek(key)
-	if entry.value != none && (!c.expires || time.Since(entry.confirmedAt) < trustFor) {
-		return entry.value, nil
+	var (
+		none   V
+		oldest time.Time
+	)
+	if c.expires {
+		oldest = time.Now().Add(-trustFor)
 	}
-	// Callers share a load, so it must not end with the first of them.
-	value, err, _ := c.loads.Do(key, func() (any, error) {
-		value, err := load(context.WithoutCancel(ctx), entry.value)
-		if err == nil {
-			c.put(key, value, generation)
+	for {
+		entry, generation := c.peek(key)
+		if entry.value != none && entry.confirmedAt.After(oldest) {
+			return entry.value, nil
 		}
-		return value, err
-	})
-	loaded, _ := value.(V)
-	return loaded, err
+		// Callers share a load, so it must not end with the first of them.
+		shared, err, _ := c.loads.Do(key, func() (_ any, err error) {
+			// However slow the answer, it may show the database as it was when asked.
+			loaded := cached[V]{confirmedAt: time.Now()}
+			if loaded.value, err = load(context.WithoutCancel(ctx), entry.value); err == nil {
+				c.put(key, loaded, generation)
+			}
+			return loaded, err
+		})
+		if loaded, _ := shared.(cached[V]); err != nil || loaded.confirmedAt.After(oldest) {
+			return loaded.value, err
+		}
+	}
 }
 
-// put records that the database has just shown value. The zero value removes the entry.
-func (c *cache[V]) put(key string, value V, generation uint64) {
+// put records what the database has shown. The zero value removes the entry.
+func (c *cache[V]) put(key string, entry cached[V], generation uint64) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if generation != c.generation {
@@ -73,10 +83,10 @@ func (c *cache[V]) put(key string, value V, generation uint64) {
 	}
 	c.remove(key)
 	var none V
-	if value == none {
+	if entry.value == none {
 		return
 	}
-	c.weight += c.weigh(value)
+	c.weight += c.weigh(entry.value)
 	if c.weight > cacheCapacity {
 		for victim := range c.entries {
 			if c.remove(victim); c.weight <= cacheCapacity {
@@ -84,7 +94,7 @@ func (c *cache[V]) put(key string, value V, generation uint64) {
 			}
 		}
 	}
-	c.entries[key] = cached[V]{value, time.Now()}
+	c.entries[key] = entry
 }
 
 func (c *cache[V]) forget(key string) {

@@ -19,6 +19,7 @@ const (
 
 	asideFor     = 25 * time.Millisecond  // before a locked tenant's writes are tried again
 	failedFor    = 250 * time.Millisecond // before a result that could not be written is tried again
+	onlyTryFor   = 600 * time.Millisecond // before a lock that did not come is waited for again
 	patienceLock = 10 * time.Second       // a caller waits this long for a locked tenant
 )
 
@@ -66,7 +67,7 @@ type committer struct {
 
 	// Only the committer's goroutine uses these.
 	aside     []*write
-	contended map[string]bool // locks that are tried, not waited for, until they are obtained
+	contended map[string]time.Time // locks that did not come when last waited for, and when that was
 	tails     map[webhook.Key]tail
 	position  webhook.Position // the latest drawn
 	failing   bool
@@ -75,7 +76,7 @@ type committer struct {
 func startCommitter(s *Store, position webhook.Position) *committer {
 	c := &committer{
 		store: s, wake: make(chan struct{}, 1), stopped: make(chan struct{}),
-		contended: map[string]bool{}, tails: map[webhook.Key]tail{}, position: position,
+		contended: map[string]time.Time{}, tails: map[webhook.Key]tail{}, position: position,
 	}
 	go c.run()
 	return c

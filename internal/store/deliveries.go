@@ -9,7 +9,7 @@ import (
 // A delivery is a row of queue while it is pending and a row of outcomes afterwards. One statement reads both, so it
 // is never seen twice or not at all.
 const (
-	selectPending  = `SELECT d.pos, d.endpoint, 'pending' AS status, '' AS reason, d.due_at FROM ulak.queue d`
+	selectPending  = `SELECT d.pos, d.endpoint, 'pending' AS status, '' AS reason, d.due_at FROM (SELECT * FROM ulak.queue WHERE ` + byEvent + `) d`
 	selectFinished = `SELECT d.pos, d.endpoint, d.status, d.reason, 0 AS due_at FROM ulak.outcomes d`
 )
 

@@ -28,6 +28,9 @@ type deliverySearch struct {
 	tenant webhook.Key // zero across tenants
 	before mark
 	limit  int
+
+	// reached is the oldest position that the starts cover, if older events may have wanted deliveries too.
+	reached webhook.Position
 }
 
 // Deliveries lists deliveries by their events, newest first, without their attempts.
@@ -63,7 +66,11 @@ func (s *Store) Deliveries(ctx context.Context, filter DeliveryFilter, request P
 		delivery, err := scanDelivery(row)
 		return marked[*webhook.Delivery]{delivery, mark{int64(delivery.Ref.Position), delivery.Ref.Endpoint}}, err
 	})
-	return pageOf(deliveries, request.Limit), err
+	if page = pageOf(deliveries, request.Limit); page.Next == "" && d.reached != 0 {
+		// Deliveries changed status after their events were chosen. The page is short, but it is not the last.
+		page.Next = mark{at: int64(d.reached)}.String()
+	}
+	return page, err
 }
 
 // tables returns SELECTs of deliveries d in the wanted status, each ready for another condition.
@@ -141,10 +148,11 @@ func (d *deliverySearch) starts(ctx context.Context) ([]string, error) {
 		}
 		return []string{"TRUE"}, nil
 	}
+	starts := make([]string, len(endpoints))
 	for i, endpoint := range endpoints {
-		endpoints[i] = "d.endpoint = " + endpoint
+		starts[i] = "d.endpoint = " + number(endpoint)
 	}
-	return endpoints, err
+	return starts, err
 }
 
 func (d *deliverySearch) wantsRareStatus() bool {
@@ -180,6 +188,13 @@ func (d *deliverySearch) eventStarts(ctx context.Context) ([]string, error) {
 		from, position = q.events(d.tenant, d.EventFilter, d.before)
 	}
 	conditions := d.conditions(&q)
+	if d.tenant == 0 {
+		// Tenants can share a position.
+		conditions += " AND (SELECT tenant FROM ulak.endpoints WHERE key = d.endpoint) = e.tenant + 0"
+	}
+	if d.EventID != "" {
+		conditions += d.eventConditions(&q) + " AND " + d.within("d.pos + 0", d.before)
+	}
 	var probes []string
 	for _, table := range d.tables() {
 		probes = append(probes, "EXISTS ("+table+"d.pos = e.pos AND "+conditions+" LIMIT 1 OFFSET 0)")
@@ -188,16 +203,20 @@ func (d *deliverySearch) eventStarts(ctx context.Context) ([]string, error) {
 	if len(positions) == 0 {
 		return nil, err
 	}
-	return []string{"d.pos IN (" + strings.Join(positions, ", ") + ")"}, nil
+	if len(positions) == d.limit {
+		d.reached = webhook.Position(positions[d.limit-1])
+	}
+	list := make([]string, len(positions))
+	for i, position := range positions {
+		list[i] = number(position)
+	}
+	return []string{"d.pos IN (" + strings.Join(list, ", ") + ")"}, nil
 }
 
-func (d *deliverySearch) numbers(ctx context.Context, sql string, q search) ([]string, error) {
+func (d *deliverySearch) numbers(ctx context.Context, sql string, q search) ([]int64, error) {
 	rows, err := d.db.Search(ctx, sql, q.args...)
 	if err != nil {
 		return nil, err
 	}
-	return collect(rows, func(row Row) (string, error) {
-		n, err := scanValue[int64](row)
-		return number(n), err
-	})
+	return collect(rows, scanValue[int64])
 }

@@ -143,7 +143,7 @@ func (t *txn) saveEndpoint(e *webhook.Endpoint) {
 	// stopped_at is when the wait for pause-hold began; going from paused to disabled does not start it again.
 	t.later(`UPDATE ulak.endpoints SET url = $2, events = $3, description = $4, profile = $5, timeout = $6, concurrency = $7,
 			rate_limit = $8, retry = $9, ordered = $10, status = $11, status_reason = $12, status_since = $13, updated_at = $14, reset_at = $15,
-			stopped_at = CASE WHEN $11 = 'active' THEN 0 WHEN stopped_at = 0 AND status <> $11 THEN $13 ELSE stopped_at END
+			stopped_at = CASE WHEN $11 = 'active' THEN 0 WHEN status <> $11 AND (stopped_at = 0 OR $11 = 'paused') THEN $13 ELSE stopped_at END
 		WHERE key = $1`,
 		e.Key, e.URL, toJSON(e.Events), e.Description, e.Profile, e.Timeout.Microseconds(), e.Concurrency, e.RateLimit, toJSON(e.Retry),
 		e.Ordered, string(e.Status), string(e.StatusReason), micros(e.StatusSince), t.changes.Now, micros(e.Health.ResetAt))

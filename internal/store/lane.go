@@ -70,8 +70,8 @@ const (
 	jobEventColumns = `e.pos, e.sequence, e.id, e.type, e.occurred_at, e.ordering_key, COALESCE(length(e.data), 0)`
 	jobColumns      = jobEventColumns + `, q.tries, q.started_at, q.due_at, q.ordering_key IS NOT NULL, 0`
 
-	// CROSS JOIN fixes the order of the loops in SQLite.
-	jobTables = ` FROM ulak.queue q CROSS JOIN ulak.events e WHERE q.endpoint = $1 AND e.pos = q.pos AND e.tenant + 0 = $2`
+	// The event is always there; an outer join is what makes both databases start from the queue.
+	jobTables = ` FROM ulak.queue q LEFT JOIN ulak.events e ON e.pos = q.pos AND e.tenant + 0 = $2 WHERE q.endpoint = $1`
 )
 
 func (lane Lane) scanJob(row Row) (Job, error) {
@@ -154,6 +154,9 @@ func (s *Store) ReadDue(ctx context.Context, w Window, after DueMark) ([]Job, ti
 // isScheduled repeats the condition of the index queue_by_due, which is what lets a query use it.
 const isScheduled = `q.due_at <> 0 AND q.due_at <> 9223372036854775807`
 
+// byEvent holds for every row of queue. A query must state it to use PostgreSQL's index queue_by_pos.
+const byEvent = `tries >= 0`
+
 // ReadData returns an event's payload, or nil if it is gone.
 func (s *Store) ReadData(ctx context.Context, tenant webhook.Key, position webhook.Position) ([]byte, error) {
 	return queryValue[[]byte](ctx, s.db, `SELECT data FROM ulak.events WHERE pos = $1 AND tenant = $2`, position, tenant)
@@ -198,7 +201,7 @@ func (t *txn) stageRelease(r *Release) {
 	endpoint := r.Lane.Endpoint
 	if r.To != 0 {
 		// A lane that has an owner stays due, so that it is taken at once if the owner dies.
-		t.later(`UPDATE ulak.lanes SET owner = $3, fresh_after = $4 WHERE endpoint = $1 AND owner = $2`, endpoint, t.lease.node, r.To, r.FreshAfter)
+		t.later(`UPDATE ulak.lanes SET owner = $3, fresh_after = $4 WHERE endpoint = $1 AND owner + 0 = $2`, endpoint, t.lease.node, r.To, r.FreshAfter)
 		t.forOthers = true
 		return
 	}
@@ -207,11 +210,11 @@ func (t *txn) stageRelease(r *Release) {
 			WHEN EXISTS (SELECT 1 FROM ulak.manual_retries WHERE endpoint = $1) THEN CAST($5 AS BIGINT)
 			WHEN NOT EXISTS (SELECT 1 FROM ulak.endpoints WHERE key = $1 AND status = 'active') THEN $3
 			WHEN EXISTS (SELECT 1 FROM ulak.queue WHERE endpoint = $1 AND pos > $4 AND due_at + 0 = 0) THEN $5
-			ELSE COALESCE((SELECT min(q.due_at) FROM ulak.queue q WHERE q.endpoint = $1 AND `+isScheduled+`), $3) END
-		WHERE endpoint = $1 AND owner = $2`, endpoint, t.lease.node, int64(never), r.FreshAfter, t.changes.Now)
-	t.later(`DELETE FROM ulak.lanes WHERE endpoint = $1 AND due_at = $2`, endpoint, int64(never))
+			ELSE COALESCE((SELECT q.due_at FROM ulak.queue q WHERE q.endpoint = $1 AND `+isScheduled+` ORDER BY q.due_at LIMIT 1), $3) END
+		WHERE endpoint = $1 AND owner + 0 = $2`, endpoint, t.lease.node, int64(never), r.FreshAfter, t.changes.Now)
+	t.later(`DELETE FROM ulak.lanes WHERE endpoint = $1 AND due_at + 0 = $2`, endpoint, int64(never))
 	if r.NotBefore.After(t.now) {
-		t.later(`UPDATE ulak.lanes SET due_at = $3 WHERE endpoint = $1 AND owner = 0 AND revision = $2 AND due_at < $3`,
+		t.later(`UPDATE ulak.lanes SET due_at = $3 WHERE endpoint = $1 AND owner + 0 = 0 AND revision = $2 AND due_at < $3`,
 			endpoint, r.Revision, micros(r.NotBefore))
 	}
 	t.forAnyone = true

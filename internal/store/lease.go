@@ -178,6 +178,20 @@ func (l *Lease) doubt() {
 	nudge(l.look)
 }
 
+// suspect makes the lanes that a failed commit would have told read for themselves whether it happened.
+func (l *Lease) suspect(untold News) {
+	touched := untold.Changed
+	for _, fresh := range untold.Fresh {
+		touched = append(touched, fresh.Endpoint)
+	}
+	for _, due := range untold.Due {
+		touched = append(touched, due.Endpoint)
+	}
+	slices.Sort(touched)
+	l.listen(News{Changed: slices.Compact(touched)})
+	l.doubt()
+}
+
 // learn passes on what a commit did to the node's lanes.
 func (l *Lease) learn(t *txn, taken []webhook.Key) {
 	if len(taken) > 0 {

@@ -10,6 +10,9 @@ import (
 	"github.com/ulak-webhooks/ulak/internal/webhook"
 )
 
+// eventOverhead is about what a queued event weighs beside its data, so that batches of tiny events are bounded too.
+const eventOverhead = 512
+
 // Publication is an event to store. The store gives it an id and an occurrence time if it has none, and drops its
 // data if it is blocked.
 type Publication struct {
@@ -44,7 +47,7 @@ func (s *Store) Publish(ctx context.Context, publications []Publication) ([]webh
 	w := &write{publish: call, rows: len(publications)}
 	for i, publication := range publications {
 		call.items[i] = s.prepare(publication)
-		w.bytes += len(call.items[i].event.Data)
+		w.bytes += eventOverhead + len(call.items[i].event.Data)
 		w.locks = append(w.locks, publication.Event.TenantID)
 	}
 	w.locks = slices.Compact(w.locks)

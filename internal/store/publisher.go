@@ -64,7 +64,7 @@ func (t *txn) view(ctx context.Context, tenantID string) (*view, error) {
 			return nil, err
 		}
 	}
-	t.store.views.put(tenantID, v, generation)
+	t.store.views.put(tenantID, cached[*view]{v, t.locked}, generation)
 	return v, nil
 }
 

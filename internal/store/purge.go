@@ -6,23 +6,29 @@ import (
 	"github.com/ulak-webhooks/ulak/internal/webhook"
 )
 
-// purgeTenant removes one step of a deleted tenant's rows. Nothing adds to them any more, so it needs no tenant's lock.
+// purgeTenant removes one step of a deleted tenant's rows. It waits until no node holds a lane of the tenant, since an
+// attempt may be under way. After that nothing adds to the rows, so it needs no tenant's lock.
 func (s *Store) purgeTenant(ctx context.Context) (more bool, err error) {
 	const step = 200
-	tenant, err := queryValue[webhook.Key](ctx, s.db, `SELECT key FROM ulak.tenants WHERE deleted_at > 0 ORDER BY deleted_at LIMIT 1`)
+	tenant, err := queryValue[webhook.Key](ctx, s.db, `SELECT t.key FROM ulak.tenants t WHERE t.deleted_at > 0 AND (
+			SELECT 1 FROM ulak.lanes l CROSS JOIN ulak.endpoints p
+			WHERE l.owner > 0 AND l.tenant_id = t.id AND p.key = l.endpoint AND p.tenant + 0 = t.key LIMIT 1) IS NULL
+		ORDER BY t.deleted_at LIMIT 1`)
 	if tenant == 0 {
 		return false, err
 	}
 	return true, s.write(ctx, []string{historyLock}, func(ctx context.Context, t *txn) error {
-		last, err := queryValue[webhook.Position](ctx, t,
-			`SELECT COALESCE(max(pos), 0) FROM (SELECT pos FROM ulak.events WHERE tenant = $1 ORDER BY pos LIMIT $2) step`, tenant, step)
+		last, err := queryValue[webhook.Position](ctx, t, `SELECT COALESCE(max(pos), 0) FROM (
+				SELECT pos, sum(bytes) OVER (ORDER BY pos) - bytes AS earlier FROM (
+					SELECT pos, COALESCE(length(data), 0) AS bytes FROM ulak.events WHERE tenant = $1 ORDER BY pos LIMIT $2) sized) step
+			WHERE earlier < $3`, tenant, step, sweepStepBytes)
 		if err != nil {
 			return err
 		}
 		if last != 0 {
 			const inStep = `pos IN (SELECT pos FROM ulak.events WHERE tenant = $1 AND pos <= $2)`
-			for _, table := range []string{"queue", "manual_retries", "outcomes", "attempts"} {
-				t.later(`DELETE FROM ulak.`+table+` WHERE `+inStep+` AND (SELECT tenant FROM ulak.endpoints WHERE key = endpoint) = $1`, tenant, last)
+			for _, table := range []string{"queue WHERE " + byEvent + " AND", "manual_retries WHERE", "outcomes WHERE", "attempts WHERE"} {
+				t.later(`DELETE FROM ulak.`+table+` `+inStep+` AND (SELECT tenant FROM ulak.endpoints WHERE key = endpoint) = $1`, tenant, last)
 			}
 			t.later(`DELETE FROM ulak.event_tags WHERE `+inStep+` AND tenant + 0 = $1`, tenant, last)
 			t.later(`DELETE FROM ulak.events WHERE tenant = $1 AND pos <= $2`, tenant, last)
@@ -30,6 +36,8 @@ func (s *Store) purgeTenant(ctx context.Context) (more bool, err error) {
 		}
 		for _, sql := range []string{
 			`DELETE FROM ulak.idempotency_keys WHERE tenant = $1 AND key IN (SELECT key FROM ulak.idempotency_keys WHERE tenant = $1 LIMIT $2)`,
+			`DELETE FROM ulak.lanes WHERE endpoint IN (
+				SELECT l.endpoint FROM ulak.endpoints p CROSS JOIN ulak.lanes l WHERE p.tenant = $1 AND l.endpoint = p.key LIMIT $2)`,
 			`DELETE FROM ulak.endpoints WHERE key IN (SELECT key FROM ulak.endpoints WHERE tenant = $1 LIMIT $2)`,
 		} {
 			if deleted, err := t.Exec(ctx, sql, tenant, step); err != nil || deleted == step {

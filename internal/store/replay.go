@@ -70,6 +70,11 @@ func (s *Store) StartReplay(ctx context.Context, tenantID, endpointID string, wh
 	}
 
 	err = s.write(ctx, []string{tenantID}, func(ctx context.Context, t *txn) error {
+		// The endpoint, or its tenant, may have been deleted during the count.
+		current, err := t.endpointByKey(ctx, endpoint.Key)
+		if err := missing(current != nil, err, "endpoint", endpointID); err != nil {
+			return err
+		}
 		running, err := queryValue[int](ctx, t, `SELECT count(*) FROM ulak.replays WHERE endpoint = $1 AND status = 'running'`, endpoint.Key)
 		if running >= mostRunning {
 			return webhook.Errorf(webhook.KindConflict, "replay_limit", "an endpoint can have %d replays running; wait for one, or cancel it", mostRunning)

@@ -19,7 +19,7 @@ const (
 )
 
 // isExpired holds for an event e that has nothing pending, and none of whose deliveries ended after $3.
-const isExpired = `(SELECT 1 FROM ulak.queue WHERE pos = e.pos LIMIT 1) IS NULL
+const isExpired = `(SELECT 1 FROM ulak.queue WHERE pos = e.pos AND ` + byEvent + ` LIMIT 1) IS NULL
 	AND (SELECT 1 FROM ulak.manual_retries WHERE pos = e.pos LIMIT 1) IS NULL
 	AND (SELECT 1 FROM ulak.outcomes WHERE pos = e.pos AND ended_at > $3 LIMIT 1) IS NULL`
 
@@ -133,14 +133,22 @@ func (s *Store) removeLeftovers(ctx context.Context, cutoff int64) error {
 	return nil
 }
 
-func (s *Store) expireIdempotencyKeys(ctx context.Context) (more bool, err error) {
-	last, err := queryValue[int64](ctx, s.db, `SELECT COALESCE(max(pos), 0) FROM (
-		SELECT pos FROM ulak.idempotency_keys WHERE pos <= $1 ORDER BY pos LIMIT 500) step`, micros(now().Add(-idempotencyWindow)))
-	if last == 0 {
+// keyExpiry removes idempotency keys whose window is over. Each step begins where the one before ended, since rows
+// that PostgreSQL cannot vacuum yet would otherwise be crossed again and again.
+type keyExpiry struct {
+	store *Store
+	after webhook.Position
+}
+
+func (k *keyExpiry) step(ctx context.Context) (more bool, err error) {
+	after := k.after
+	k.after, err = queryValue[webhook.Position](ctx, k.store.db, `SELECT COALESCE(max(pos), 0) FROM (
+		SELECT pos FROM ulak.idempotency_keys WHERE pos > $1 AND pos <= $2 ORDER BY pos LIMIT 500) step`, after, micros(now().Add(-idempotencyWindow)))
+	if k.after == 0 {
 		return false, err
 	}
-	return true, s.write(ctx, []string{historyLock}, func(_ context.Context, t *txn) error {
-		t.later(`DELETE FROM ulak.idempotency_keys WHERE pos <= $1`, last)
+	return true, k.store.write(ctx, []string{historyLock}, func(_ context.Context, t *txn) error {
+		t.later(`DELETE FROM ulak.idempotency_keys WHERE pos > $1 AND pos <= $2`, after, k.after)
 		return nil
 	})
 }

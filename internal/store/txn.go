@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"time"
 
@@ -21,6 +22,7 @@ type txn struct {
 	store   *Store
 	lease   *Lease // nil if this node sends nothing
 	now     time.Time
+	locked  time.Time // the same moment, on the monotonic clock
 	facts   *Facts
 	changes Changes
 
@@ -74,7 +76,7 @@ func (c *committer) transact(ctx context.Context, group []*write) ([]*write, err
 			c.answer([]*write{w}, errLeaseLost)
 			return true
 		}
-		if !w.takesFree && slices.ContainsFunc(w.locks, func(lock string) bool { return c.contended[lock] }) {
+		if !w.takesFree && slices.ContainsFunc(w.locks, func(lock string) bool { return slices.Contains(t.facts.Busy, lock) }) {
 			c.setAside(w, asideFor)
 			return true
 		}
@@ -84,7 +86,7 @@ func (c *committer) transact(ctx context.Context, group []*write) ([]*write, err
 		return nil, nil
 	}
 
-	t.now = now()
+	t.now, t.locked = now(), time.Now()
 	t.changes.Now = micros(t.now)
 	if t.lease.hasRoom() {
 		t.changes.Node = t.lease.node
@@ -110,7 +112,8 @@ func (c *committer) begin(ctx context.Context, group []*write, lease *Lease) (Tx
 			w.publish.declare(intent)
 		}
 		for _, lock := range w.locks {
-			if w.takesFree || c.contended[lock] {
+			// Only trying spares the other tenants a wait; waiting again now and then wins a lock that is merely popular.
+			if since, contended := c.contended[lock]; contended && time.Since(since) < onlyTryFor {
 				intent.Try = append(intent.Try, lock)
 			} else {
 				intent.Wait = append(intent.Wait, lock)
@@ -120,16 +123,20 @@ func (c *committer) begin(ctx context.Context, group []*write, lease *Lease) (Tx
 	tx, facts, err := c.store.db.Begin(ctx, intent)
 	if errors.Is(err, ErrLockWait) {
 		intent.Wait, intent.Try = nil, append(intent.Try, intent.Wait...)
-		tx, facts, err = c.store.db.Begin(ctx, intent)
+		if tx, facts, err = c.store.db.Begin(ctx, intent); errors.Is(err, ErrLockWait) {
+			err = webhook.Unavailable(err)
+		}
 	}
 	if err != nil {
 		return nil, nil, err
 	}
-	for _, lock := range intent.Try {
-		delete(c.contended, lock)
-	}
+	maps.DeleteFunc(c.contended, func(lock string, since time.Time) bool {
+		return time.Since(since) >= onlyTryFor || slices.Contains(intent.Try, lock) && !slices.Contains(facts.Busy, lock)
+	})
 	for _, lock := range facts.Busy {
-		c.contended[lock] = true
+		if _, known := c.contended[lock]; !known {
+			c.contended[lock] = time.Now()
+		}
 	}
 	return tx, facts, nil
 }
@@ -167,11 +174,15 @@ func (t *txn) conclude(taken []webhook.Key, err error) {
 		action()
 	}
 	t.keepTails(err == nil)
-	if t.lease != nil {
-		if err != nil {
-			t.lease.doubt()
-			return
+	switch {
+	case t.lease == nil:
+		// A lease that began meanwhile may have looked for lanes too soon.
+		if joined := t.store.lease.Load(); joined != nil {
+			nudge(joined.look)
 		}
+	case err != nil:
+		t.lease.suspect(t.news)
+	default:
 		t.lease.learn(t, taken)
 	}
 	if err == nil && t.store.cluster != nil && (t.forOthers || t.forAnyone || len(taken) < len(t.changes.Wakes)) {

@@ -24,7 +24,7 @@ func (s *Store) RunUpkeep(ctx context.Context, upkeep Upkeep) {
 		return s.closeStoppedBacklogs(ctx, upkeep.PauseHold)
 	})
 	repeat("remove deleted tenants", time.Second, nil, s.purgeTenant)
-	repeat("expire idempotency keys", time.Minute, nil, s.expireIdempotencyKeys)
+	repeat("expire idempotency keys", time.Minute, nil, (&keyExpiry{store: s}).step)
 	repeat("remove old events", min(max(upkeep.Retention/10, time.Second), time.Minute), nil, newSweep(s, upkeep.Retention).step)
 	repeat("advance replays", time.Second, s.replayStarted, s.advanceReplays)
 	chores.Wait()

@@ -1,0 +1,106 @@
+package postgres
+
+import (
+	"context"
+	"sync/atomic"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+const (
+	hintChannel = "ulak_work"
+
+	// A node looks for other nodes' work this often even if it hears no hint.
+	lookWhileListening = 500 * time.Millisecond
+	lookWhileDeaf      = 50 * time.Millisecond
+)
+
+// hints tells other nodes that there is work, with NOTIFY. That takes a server-wide lock at commit, so hints are sent
+// after the commit that they announce, in a transaction of their own, and those close together are sent as one.
+type hints struct {
+	sender    string
+	gap       time.Duration
+	wanted    chan struct{}
+	heard     chan struct{}
+	listening atomic.Bool
+}
+
+func newHints(pooled bool) *hints {
+	h := &hints{sender: webhook.NewID(), gap: 5 * time.Millisecond, wanted: make(chan struct{}, 1), heard: make(chan struct{}, 1)}
+	if pooled {
+		h.gap = lookWhileDeaf // for any node that is connected directly
+	}
+	return h
+}
+
+func signal(to chan<- struct{}) {
+	select {
+	case to <- struct{}{}:
+	default:
+	}
+}
+
+// Hint implements store.Cluster.
+func (db *DB) Hint() { signal(db.hints.wanted) }
+
+// AwaitHint implements store.Cluster.
+func (db *DB) AwaitHint(ctx context.Context) {
+	wait := lookWhileDeaf
+	if db.hints.listening.Load() {
+		wait = lookWhileListening
+	}
+	select {
+	case <-ctx.Done():
+	case <-db.hints.heard:
+	case <-time.After(wait):
+	}
+}
+
+func (h *hints) send(ctx context.Context, pool *pgxpool.Pool) {
+	// The hint of a node that is leaving is the one that hands its lanes over.
+	notify := func() {
+		_, _ = execWhole(context.WithoutCancel(ctx), pool, `SELECT pg_notify($1, $2)`, hintChannel, h.sender)
+	}
+	for {
+		select {
+		case <-h.wanted:
+			notify()
+			sleep(ctx, h.gap)
+		case <-ctx.Done():
+			if len(h.wanted) > 0 {
+				notify()
+			}
+			return
+		}
+	}
+}
+
+func (h *hints) listen(ctx context.Context, config *pgx.ConnConfig) {
+	for ok := true; ok; ok = sleep(ctx, time.Second) {
+		if conn, err := pgx.ConnectConfig(ctx, config); err == nil {
+			h.receive(ctx, conn)
+			_ = conn.Close(ctx)
+		}
+	}
+}
+
+func (h *hints) receive(ctx context.Context, conn *pgx.Conn) {
+	if _, err := conn.Exec(ctx, `LISTEN `+hintChannel); err != nil {
+		return
+	}
+	h.listening.Store(true)
+	defer h.listening.Store(false)
+	for {
+		hint, err := conn.WaitForNotification(ctx)
+		if err != nil {
+			return
+		}
+		if hint.Payload != h.sender {
+			signal(h.heard)
+		}
+	}
+}

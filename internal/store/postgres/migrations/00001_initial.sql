@@ -1,0 +1,221 @@
+-- Times and durations are microseconds, and 0 means none. docs/architecture.md explains the tables.
+
+-- +goose Up
+CREATE TABLE ulak.compatibility (
+    format         BIGINT NOT NULL,
+    oldest_format  BIGINT NOT NULL,
+    oldest_release TEXT NOT NULL
+);
+INSERT INTO ulak.compatibility VALUES (1, 1, '0.1.0');
+
+CREATE TABLE ulak.sealing_keys (id TEXT PRIMARY KEY);
+
+CREATE TABLE ulak.tenants (
+    key            BIGINT PRIMARY KEY,
+    id             TEXT COLLATE "C" NOT NULL,
+    version        BIGINT NOT NULL,
+    name           TEXT NOT NULL DEFAULT '',
+    max_endpoints  BIGINT,
+    pos_floor      BIGINT NOT NULL DEFAULT 0,
+    sequence_floor BIGINT NOT NULL DEFAULT 0,
+    manual_since   BIGINT NOT NULL DEFAULT 0,
+    manual_sends   BIGINT NOT NULL DEFAULT 0,
+    created_at     BIGINT NOT NULL,
+    deleted_at     BIGINT NOT NULL DEFAULT 0
+);
+CREATE UNIQUE INDEX tenants_by_id ON ulak.tenants (id) WHERE deleted_at = 0;
+CREATE INDEX tenants_by_age ON ulak.tenants (created_at, key);
+CREATE INDEX tenants_deleted ON ulak.tenants (deleted_at) WHERE deleted_at > 0;
+
+CREATE TABLE ulak.endpoints (
+    key                  BIGINT PRIMARY KEY,
+    tenant               BIGINT NOT NULL,
+    id                   TEXT COLLATE "C" NOT NULL,
+    status               TEXT COLLATE "C" NOT NULL DEFAULT 'active',
+    status_reason        TEXT NOT NULL DEFAULT '',
+    status_since         BIGINT NOT NULL DEFAULT 0,
+    stopped_at           BIGINT NOT NULL DEFAULT 0,
+    created_at           BIGINT NOT NULL,
+    updated_at           BIGINT NOT NULL DEFAULT 0,
+    deleted_at           BIGINT NOT NULL DEFAULT 0,
+    reset_at             BIGINT NOT NULL DEFAULT 0,
+    consecutive_failures BIGINT NOT NULL DEFAULT 0,
+    failing_since        BIGINT NOT NULL DEFAULT 0,
+    sole_failure         BIGINT NOT NULL DEFAULT 0,
+    held_until           BIGINT NOT NULL DEFAULT 0,
+    paced_to             BIGINT NOT NULL DEFAULT 0,
+    probe_wait           BIGINT NOT NULL DEFAULT 0,
+    probe_at             BIGINT NOT NULL DEFAULT 0,
+    profile              TEXT NOT NULL DEFAULT '',
+    timeout              BIGINT NOT NULL DEFAULT 0,
+    concurrency          BIGINT NOT NULL DEFAULT 0,
+    rate_limit           DOUBLE PRECISION NOT NULL DEFAULT 0,
+    ordered              BOOLEAN NOT NULL DEFAULT FALSE,
+    retry                TEXT NOT NULL DEFAULT '',
+    url                  TEXT NOT NULL DEFAULT '',
+    events               TEXT NOT NULL DEFAULT '',
+    description          TEXT NOT NULL DEFAULT '',
+    sealing_key          TEXT NOT NULL DEFAULT '',
+    credentials          BYTEA
+);
+CREATE UNIQUE INDEX endpoints_by_id ON ulak.endpoints (id, tenant, deleted_at);
+CREATE INDEX endpoints_by_tenant ON ulak.endpoints (tenant, deleted_at, created_at, key);
+CREATE INDEX endpoints_by_age ON ulak.endpoints (created_at, key);
+CREATE INDEX endpoints_by_status ON ulak.endpoints (status, created_at, key) WHERE status <> 'active';
+CREATE INDEX endpoints_stopped ON ulak.endpoints (stopped_at) WHERE stopped_at > 0;
+CREATE INDEX endpoints_deleted ON ulak.endpoints (deleted_at) WHERE deleted_at > 0;
+
+-- Nodes draw positions independently, so only a tenant's own are distinct.
+CREATE TABLE ulak.events (
+    pos            BIGINT NOT NULL,
+    tenant         BIGINT NOT NULL,
+    sequence       BIGINT NOT NULL,
+    id             TEXT COLLATE "C" NOT NULL,
+    type           TEXT COLLATE "C" NOT NULL,
+    occurred_at    BIGINT NOT NULL,
+    delivery_count BIGINT NOT NULL,
+    ordering_key   TEXT COLLATE "C" NOT NULL DEFAULT '',
+    tags           TEXT NOT NULL DEFAULT '',
+    endpoint_ids   TEXT NOT NULL DEFAULT '',
+    skipped        TEXT NOT NULL DEFAULT '',
+    blocked_by     TEXT NOT NULL DEFAULT '',
+    fingerprint    BYTEA,
+    data           BYTEA,
+    PRIMARY KEY (tenant, pos)
+) WITH (vacuum_truncate = off, autovacuum_vacuum_scale_factor = 0.02);
+-- Compressing a large payload would take longer than the rest of its commit.
+ALTER TABLE ulak.events ALTER data SET STORAGE EXTERNAL;
+CREATE UNIQUE INDEX events_by_id ON ulak.events (id, tenant);
+CREATE INDEX events_by_tenant_type ON ulak.events (tenant, type, pos);
+CREATE INDEX events_by_type ON ulak.events (type, pos);
+CREATE INDEX events_by_pos ON ulak.events (pos);
+
+CREATE TABLE ulak.event_tags (
+    pos    BIGINT NOT NULL,
+    tenant BIGINT NOT NULL,
+    tag    TEXT COLLATE "C" NOT NULL,
+    PRIMARY KEY (pos, tenant, tag)
+) WITH (vacuum_truncate = off, autovacuum_vacuum_scale_factor = 0.02);
+CREATE INDEX event_tags_by_tenant ON ulak.event_tags (tenant, tag, pos);
+CREATE INDEX event_tags_by_tag ON ulak.event_tags (tag, pos);
+
+CREATE TABLE ulak.idempotency_keys (
+    pos            BIGINT NOT NULL,
+    tenant         BIGINT NOT NULL,
+    key            TEXT COLLATE "C" NOT NULL,
+    fingerprint    BYTEA NOT NULL,
+    event_id       TEXT NOT NULL,
+    delivery_count BIGINT NOT NULL,
+    blocked_by     TEXT NOT NULL,
+    PRIMARY KEY (tenant, key)
+) WITH (vacuum_truncate = off, autovacuum_vacuum_scale_factor = 0.02);
+CREATE INDEX idempotency_keys_by_pos ON ulak.idempotency_keys (pos);
+
+CREATE TABLE ulak.queue (
+    endpoint     BIGINT NOT NULL,
+    pos          BIGINT NOT NULL,
+    due_at       BIGINT NOT NULL DEFAULT 0,
+    tries        BIGINT NOT NULL DEFAULT 0,
+    started_at   BIGINT NOT NULL DEFAULT 0,
+    ordering_key TEXT COLLATE "C",
+    PRIMARY KEY (endpoint, pos)
+) WITH (vacuum_truncate = off, autovacuum_vacuum_scale_factor = 0.02);
+-- Every row meets this condition. Only queries by event state it, so a lane's query, planned while the queue is nearly
+-- empty, cannot settle on this index and later read every endpoint's backlog.
+CREATE INDEX queue_by_pos ON ulak.queue (pos, endpoint) WHERE tries >= 0;
+CREATE INDEX queue_by_due ON ulak.queue (endpoint, due_at, pos) WHERE due_at <> 0 AND due_at <> 9223372036854775807;
+CREATE INDEX queue_by_chain ON ulak.queue (endpoint, ordering_key, due_at, pos) WHERE ordering_key IS NOT NULL;
+
+CREATE TABLE ulak.outcomes (
+    pos      BIGINT NOT NULL,
+    endpoint BIGINT NOT NULL,
+    status   TEXT COLLATE "C" NOT NULL,
+    reason   TEXT NOT NULL,
+    ended_at BIGINT NOT NULL,
+    PRIMARY KEY (pos, endpoint)
+) WITH (vacuum_truncate = off, autovacuum_vacuum_scale_factor = 0.02);
+CREATE INDEX outcomes_by_endpoint ON ulak.outcomes (endpoint, pos);
+CREATE INDEX outcomes_unsuccessful ON ulak.outcomes (status, pos, endpoint) WHERE status <> 'succeeded';
+CREATE INDEX outcomes_unsuccessful_by_endpoint ON ulak.outcomes (endpoint, status, pos) WHERE status <> 'succeeded';
+
+CREATE TABLE ulak.attempts (
+    pos         BIGINT NOT NULL,
+    endpoint    BIGINT NOT NULL,
+    started_at  BIGINT NOT NULL,
+    duration    BIGINT NOT NULL,
+    manual      BOOLEAN NOT NULL DEFAULT FALSE,
+    status_code BIGINT NOT NULL,
+    failure     TEXT NOT NULL DEFAULT '',
+    error       TEXT NOT NULL DEFAULT '',
+    url         TEXT NOT NULL,
+    response    BYTEA,
+    PRIMARY KEY (pos, endpoint, started_at)
+) WITH (vacuum_truncate = off, autovacuum_vacuum_scale_factor = 0.02);
+
+CREATE TABLE ulak.manual_retries (
+    endpoint     BIGINT NOT NULL,
+    key          BIGINT NOT NULL,
+    pos          BIGINT NOT NULL,
+    requested_at BIGINT NOT NULL,
+    PRIMARY KEY (endpoint, key)
+);
+CREATE INDEX manual_retries_by_pos ON ulak.manual_retries (pos);
+
+CREATE TABLE ulak.lanes (
+    endpoint    BIGINT PRIMARY KEY,
+    tenant_id   TEXT COLLATE "C" NOT NULL,
+    owner       BIGINT NOT NULL,
+    due_at      BIGINT NOT NULL,
+    fresh_after BIGINT NOT NULL,
+    revision    BIGINT NOT NULL DEFAULT 0
+) WITH (vacuum_truncate = off);
+CREATE INDEX lanes_by_owner ON ulak.lanes (owner, due_at);
+
+CREATE TABLE ulak.nodes (
+    id         BIGINT PRIMARY KEY,
+    expires_at TIMESTAMPTZ NOT NULL,
+    draining   BOOLEAN NOT NULL DEFAULT FALSE
+) WITH (vacuum_truncate = off);
+
+CREATE TABLE ulak.replays (
+    key         BIGINT PRIMARY KEY,
+    id          TEXT COLLATE "C" NOT NULL UNIQUE,
+    tenant      BIGINT NOT NULL,
+    endpoint    BIGINT NOT NULL,
+    endpoint_id TEXT NOT NULL,
+    which       TEXT NOT NULL,
+    since       BIGINT NOT NULL,
+    until       BIGINT NOT NULL,
+    status      TEXT COLLATE "C" NOT NULL,
+    total       BIGINT NOT NULL,
+    done        BIGINT NOT NULL,
+    last_pos    BIGINT NOT NULL,
+    after_pos   BIGINT NOT NULL,
+    batch_after BIGINT NOT NULL,
+    created_at  BIGINT NOT NULL,
+    updated_at  BIGINT NOT NULL
+);
+CREATE INDEX replays_running ON ulak.replays (endpoint) WHERE status = 'running';
+CREATE INDEX replays_by_tenant ON ulak.replays (tenant);
+
+CREATE TABLE ulak.api_keys (
+    key         BIGINT PRIMARY KEY,
+    id          TEXT COLLATE "C" NOT NULL UNIQUE,
+    name        TEXT NOT NULL,
+    hash        BYTEA NOT NULL UNIQUE,
+    prefix      TEXT NOT NULL,
+    permissions TEXT NOT NULL,
+    tenant_id   TEXT COLLATE "C" NOT NULL,
+    created_at  BIGINT NOT NULL
+);
+CREATE INDEX api_keys_by_age ON ulak.api_keys (created_at, key);
+CREATE INDEX api_keys_by_tenant ON ulak.api_keys (tenant_id);
+
+CREATE TABLE ulak.event_types (
+    key         BIGINT PRIMARY KEY,
+    name        TEXT NOT NULL UNIQUE,
+    description TEXT NOT NULL,
+    example     BYTEA,
+    created_at  BIGINT NOT NULL,
+    updated_at  BIGINT NOT NULL
+);
