@@ -45,13 +45,15 @@ func (t *txn) end(ctx context.Context, lane Lane, pending []pendingRow, status w
 }
 
 // ExpireHeld makes dead letters of the lane's deliveries whose schedules began before a time, and returns how many.
+// One whose next attempt lies ahead is not being held, and is left to finish its schedule.
 func (l *Lease) ExpireHeld(ctx context.Context, lane Lane, before time.Time) (int, error) {
 	total := 0
 	for after := webhook.Position(0); ; {
 		var pending []pendingRow
 		err := l.store.committer.call(ctx, &write{locks: []string{lane.TenantID}, lease: l, task: func(ctx context.Context, t *txn) (err error) {
 			pending, err = queryAll(ctx, t, scanPending, `SELECT pos, ordering_key FROM ulak.queue
-				WHERE endpoint = $1 AND pos > $2 AND pos < $3 AND started_at < $3 ORDER BY pos LIMIT $4`, lane.Endpoint, after, micros(before), backlogStep)
+				WHERE endpoint = $1 AND pos > $2 AND pos < $3 AND started_at < $3 AND (due_at + 0 <= $5 OR due_at + 0 = $6) ORDER BY pos LIMIT $4`,
+				lane.Endpoint, after, micros(before), backlogStep, t.changes.Now, int64(never))
 			if len(pending) == 0 {
 				return err
 			}
