@@ -19,13 +19,15 @@ type flight struct {
 	demand    demand
 	tenantKey webhook.Key
 	isProbe   bool
+	startedAt time.Time
 	endpoint  *webhook.Endpoint // as it was when the request was made
 }
 
-func (s *scheduler) start(l *lane, chosen pick, now time.Time) {
-	f := &flight{lane: l, demand: demandOf(l, chosen.job()), tenantKey: l.tenantKey}
+func (s *scheduler) start(l *lane, chosen pick, d demand, now time.Time) {
+	f := &flight{lane: l, demand: d, tenantKey: l.tenantKey}
 	f.job, f.isProbe = l.begin(chosen, now)
-	s.capacity.add(f.demand, +1)
+	f.startedAt = l.startedAt
+	s.capacity.add(l.tenant, d, +1)
 	s.work.Go(func() {
 		result, err := s.attempt(f)
 		if s.land(f, result, err); err == nil {
@@ -64,7 +66,7 @@ func (s *scheduler) attempt(f *flight) (_ *store.Result, err error) {
 		if attempt.StatusCode == 0 && s.ctx.Err() != nil {
 			return nil, errNotSent
 		}
-		attempt.Manual = job.ManualKey != 0
+		attempt.StartedAt, attempt.Manual = f.startedAt, job.ManualKey != 0
 		result.Attempt = &attempt
 	}
 	return result, nil
@@ -73,13 +75,12 @@ func (s *scheduler) attempt(f *flight) (_ *store.Result, err error) {
 // land frees the flight's capacity and passes its result to the store.
 func (s *scheduler) land(f *flight, result *store.Result, err error) {
 	s.mu.Lock()
-	defer s.mu.Unlock()
+	defer s.unlock()
 	l, now := f.lane, time.Now()
 	limited := l.sending >= l.concurrency.limit && len(l.fresh)+len(l.due) > 0
 	l.sending--
-	l.tenant.sending--
 	l.probing, l.activeAt = l.probing && !f.isProbe, now
-	s.capacity.add(f.demand, -1)
+	s.capacity.add(l.tenant, f.demand, -1)
 
 	switch {
 	case errors.Is(err, errNotSent):
@@ -91,7 +92,7 @@ func (s *scheduler) land(f *flight, result *store.Result, err error) {
 	case result.Attempt == nil:
 		s.lease.Record(result)
 	default:
-		l.concurrency.observe(result.Attempt, limited)
+		l.concurrency.observe(result.Attempt, limited, now)
 		s.judge(f, result, now)
 	}
 	s.shareOut(now)
@@ -105,7 +106,7 @@ func (s *scheduler) judge(f *flight, result *store.Result, now time.Time) {
 	l, attempt := f.lane, result.Attempt
 	before := l.health
 	l.health = before.Observe(*attempt, f.job.Event.Position, now)
-	if l.standing = answering; attempt.Failure == webhook.FailureTimeout {
+	if l.standing, l.answeredIn = answering, s.capacity.shortage; attempt.Failure == webhook.FailureTimeout {
 		l.standing = hanging
 	}
 	record := func() {
@@ -115,7 +116,9 @@ func (s *scheduler) judge(f *flight, result *store.Result, now time.Time) {
 		s.lease.Record(result)
 	}
 	if attempt.Succeeded() {
-		result.Status = webhook.DeliverySucceeded
+		if result.Status = webhook.DeliverySucceeded; attempt.Manual {
+			l.withdraw(f.job.Event.Position)
+		}
 		record()
 		return
 	}
@@ -126,6 +129,9 @@ func (s *scheduler) judge(f *flight, result *store.Result, now time.Time) {
 		l.health = l.health.Trip(f.isProbe, now)
 	} else {
 		l.health.ProbeWait, l.health.ProbeAt = 0, time.Time{}
+	}
+	if l.isResting() {
+		l.concurrency.ease()
 	}
 	if !attempt.Manual {
 		wait, reason := retry.Next(webhook.Setback{
@@ -174,7 +180,7 @@ func (s *scheduler) chore(l *lane, write func() error, then func()) {
 	s.work.Go(func() {
 		err := write()
 		s.mu.Lock()
-		defer s.mu.Unlock()
+		defer s.unlock()
 		now := time.Now()
 		l.chores--
 		if then(); err != nil {

@@ -27,6 +27,8 @@ type backlog struct {
 
 	// underWay holds jobs from their start until their results are on disk, while the store still lists them.
 	underWay map[jobID]struct{}
+	// completed holds deliveries that a manual retry has completed, until that is on disk.
+	completed map[webhook.Position]struct{}
 
 	// A read sees the store as it was a moment ago, so what happens during one is applied after it.
 	reading     bool
@@ -114,14 +116,18 @@ func (b *backlog) settle(result *store.Result) {
 	delete(b.underWay, idOf(result.Job))
 	switch {
 	case result.Job.ManualKey != 0 && result.Status == webhook.DeliverySucceeded:
-		b.withdraw(result.Job.Event.Position)
+		delete(b.completed, result.Job.Event.Position)
 	case result.Job.ManualKey == 0 && result.Status == webhook.DeliveryPending:
 		b.expect(result.NextAt)
 	}
 }
 
-// withdraw takes out of the window a delivery that a manual retry has completed.
+// withdraw keeps a delivery that a manual retry has completed from being sent on schedule as well.
 func (b *backlog) withdraw(position webhook.Position) {
+	if b.completed == nil {
+		b.completed = map[webhook.Position]struct{}{}
+	}
+	b.completed[position] = struct{}{}
 	for _, jobs := range []*[]store.Job{&b.fresh, &b.due} {
 		if i := slices.IndexFunc(*jobs, func(job store.Job) bool { return job.Event.Position == position }); i >= 0 {
 			b.payloads.release((*jobs)[i])
@@ -133,7 +139,9 @@ func (b *backlog) withdraw(position webhook.Position) {
 // admit adds to a window the jobs that are not already under way.
 func (b *backlog) admit(window, jobs []store.Job) []store.Job {
 	for _, job := range jobs {
-		if _, taken := b.underWay[idOf(job)]; !taken {
+		_, taken := b.underWay[idOf(job)]
+		_, completed := b.completed[job.Event.Position]
+		if !taken && (!completed || job.ManualKey != 0) {
 			window = append(window, b.payloads.keep(job, false))
 		}
 	}

@@ -22,18 +22,30 @@ type concurrency struct {
 	limit    int
 	setting  int           // the endpoint's own, or zero
 	quickest time.Duration // of recent answers
+
+	// Each overshoot costs deliveries an attempt, so past half of what last overwhelmed the endpoint the limit grows
+	// by only one each round trip.
+	waryFrom      int
+	overwhelmedAt time.Time
+	answers       int // since it last grew
 }
 
 func (c *concurrency) configure(setting int) {
 	if c.limit == 0 || setting != c.setting {
-		c.limit, c.setting = cmp.Or(setting, firstConcurrency), setting
+		*c = concurrency{limit: cmp.Or(setting, firstConcurrency), setting: setting}
 	}
 }
 
+// ease keeps an endpoint that has been down from meeting its whole backlog at once when it is back.
+func (c *concurrency) ease() { c.limit = min(c.limit, firstConcurrency) }
+
 // observe adapts to an attempt. Limited says that deliveries were waiting for want of concurrency.
-func (c *concurrency) observe(attempt *webhook.Attempt, limited bool) {
+func (c *concurrency) observe(attempt *webhook.Attempt, limited bool, now time.Time) {
 	switch {
 	case attempt.Failure == webhook.FailureTimeout || attempt.StatusCode == http.StatusTooManyRequests || attempt.RetryAfter > 0 && !attempt.Succeeded():
+		if attempt.StartedAt.After(c.overwhelmedAt) {
+			c.waryFrom, c.overwhelmedAt = max(c.limit/2, firstConcurrency), now
+		}
 		c.limit = max(c.limit/2, 1)
 	case attempt.Succeeded():
 		if c.quickest == 0 || attempt.Duration < c.quickest {
@@ -45,9 +57,15 @@ func (c *concurrency) observe(attempt *webhook.Attempt, limited bool) {
 		keepsUp := attempt.Duration <= 2*c.quickest+queuingSlack
 		switch {
 		case limited && (keepsUp || c.limit < firstConcurrency):
-			c.limit = min(c.limit+1, cmp.Or(c.setting, mostConcurrency))
+			c.grow()
 		case !keepsUp && c.setting == 0 && c.limit > firstConcurrency && attempt.Duration > 4*c.quickest+2*queuingSlack:
 			c.limit--
 		}
+	}
+}
+
+func (c *concurrency) grow() {
+	if c.answers++; c.waryFrom == 0 || c.limit < c.waryFrom || c.answers >= c.limit {
+		c.limit, c.answers = min(c.limit+1, cmp.Or(c.setting, mostConcurrency)), 0
 	}
 }

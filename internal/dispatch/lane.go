@@ -33,7 +33,10 @@ type lane struct {
 	health      webhook.Health
 	concurrency concurrency
 	standing    standing
+	answeredIn  int // the capacity's shortage, at its latest answer
 	sending     int
+	startedAt   time.Time // of its latest attempt
+	pacing      bool      // it has been kept waiting by its rate limit
 	probing     bool
 	pausing     bool
 	chores      int // writes that it is waiting for
@@ -54,6 +57,11 @@ func (l *lane) isActive() bool {
 	return l.endpoint != nil && l.endpoint.Status == webhook.EndpointActive && !l.pausing
 }
 
+// isResting reports whether the endpoint's current run of failures has opened the breaker or brought a Retry-After.
+func (l *lane) isResting() bool {
+	return l.health.BreakerOpen() || l.health.ConsecutiveFailures > 0 && l.health.HeldUntil.After(l.health.FailingSince)
+}
+
 // isQuiet reports whether the lane could be released now.
 func (l *lane) isQuiet() bool { return len(l.underWay) == 0 && !l.reading && l.chores == 0 }
 
@@ -62,7 +70,8 @@ func (l *lane) adopt(state store.LaneState, now time.Time) {
 	if !l.opened {
 		l.through = state.FreshAfter
 	}
-	if !l.opened || !state.Health.ResetAt.Equal(l.health.ResetAt) {
+	anew := !l.opened || !state.Health.ResetAt.Equal(l.health.ResetAt)
+	if anew {
 		l.health, l.standing, l.concurrency = state.Health, untried, concurrency{}
 		if l.health.ConsecutiveFailures > 0 {
 			l.standing = hanging
@@ -74,7 +83,9 @@ func (l *lane) adopt(state store.LaneState, now time.Time) {
 		return
 	}
 	l.manual = l.admit(nil, state.Manual)
-	l.concurrency.configure(l.endpoint.Concurrency)
+	if l.concurrency.configure(l.endpoint.Concurrency); anew && l.isResting() {
+		l.concurrency.ease()
+	}
 	if soonest := now.Add(l.interval()); l.health.PacedTo.After(soonest) {
 		l.health.PacedTo = soonest // the rate limit has been raised
 	}
@@ -95,7 +106,7 @@ func (l *lane) choose(now time.Time) (chosen pick, ok bool, until time.Time) {
 	until = l.health.PacedTo
 	switch {
 	case len(l.manual) > 0:
-		// A person is waiting: only the limits that the receiver set apply.
+		// A person is waiting: only the rate limit and the concurrency apply.
 		chosen, ok = pick{window: &l.manual}, true
 	case !l.isActive() || l.probing:
 	case l.health.BreakerOpen():
@@ -121,6 +132,16 @@ func (l *lane) choose(now time.Time) (chosen pick, ok bool, until time.Time) {
 	return chosen, true, time.Time{}
 }
 
+// noteWait records why the lane has stopped. Only time lost to the rate limit's own timer is made up for: after any
+// other wait, that would put one request too many into a second.
+func (l *lane) noteWait(until time.Time) {
+	if !until.IsZero() {
+		l.pacing = until.Equal(l.health.PacedTo)
+	} else if len(l.fresh)+len(l.due) == 0 {
+		l.pacing = false
+	}
+}
+
 func later(a, b time.Time) time.Time {
 	if b.After(a) {
 		return b
@@ -132,9 +153,14 @@ func later(a, b time.Time) time.Time {
 func (l *lane) begin(chosen pick, now time.Time) (job store.Job, isProbe bool) {
 	job = l.take(chosen)
 	l.sending++
-	l.tenant.sending++
+	// The store tells a delivery's attempts apart by when they began, and a manual one can begin beside another.
+	l.startedAt = later(now, l.startedAt.Add(2*time.Microsecond))
 	if interval := l.interval(); interval > 0 {
-		l.health.PacedTo = later(l.health.PacedTo, now.Add(-min(paceSlack, interval*8))).Add(interval)
+		earliest := now
+		if l.pacing {
+			earliest = now.Add(-min(paceSlack, interval*8))
+		}
+		l.health.PacedTo = later(l.health.PacedTo, earliest).Add(interval)
 	}
 	isProbe = l.health.BreakerOpen() && job.ManualKey == 0
 	l.probing = l.probing || isProbe

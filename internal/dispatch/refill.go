@@ -71,7 +71,7 @@ func (s *scheduler) read(l *lane, query func() (apply func(), err error)) {
 		<-s.reads
 
 		s.mu.Lock()
-		defer s.mu.Unlock()
+		defer s.unlock()
 		now := time.Now()
 		if err != nil {
 			s.stumble(l, err, now)

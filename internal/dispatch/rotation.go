@@ -6,6 +6,7 @@ import "container/list"
 type tenant struct {
 	lanes   int
 	sending int
+	bytes   int // of large payloads in flight
 }
 
 // rotation holds the lanes that wait for the same kind of capacity. It goes round tenants, then their lanes.
@@ -26,15 +27,12 @@ type place struct {
 }
 
 // rotations has one rotation for each kind of demand, so that one which cannot be met delays no other.
-type rotations [2 * 2 * standings]rotation
+type rotations [2 * int(depths) * int(standings)]rotation
 
 func (r *rotations) of(d demand) *rotation {
-	i := int(d.standing)
+	i := 2 * (int(d.depth)*int(standings) + int(d.standing))
 	if d.bytes > 0 {
-		i += int(standings)
-	}
-	if d.extra {
-		i += 2 * int(standings)
+		i++
 	}
 	return &r[i]
 }

@@ -30,10 +30,13 @@ type scheduler struct {
 	tenants  map[string]*tenant
 	payloads payloadBudget
 	capacity capacity
-	waiting  rotations
-	nextKind int           // the rotation that is served first
 	drained  chan struct{} // set once draining; signaled when no lane is left
 	halted   bool
+
+	waiting      rotations
+	waitingLanes int
+	nextKind     int  // the rotation that was served last
+	unshared     bool // the rotations have changed since capacity was last shared out
 }
 
 func newScheduler(ctx context.Context, d *Dispatcher) *scheduler {
@@ -46,7 +49,7 @@ func newScheduler(ctx context.Context, d *Dispatcher) *scheduler {
 
 func (s *scheduler) hear(lease *store.Lease, news store.News) {
 	s.mu.Lock()
-	defer s.mu.Unlock()
+	defer s.unlock()
 	if s.lease == nil {
 		s.lease = lease
 	}
@@ -124,61 +127,6 @@ func (s *scheduler) review(l *lane, now time.Time) {
 	s.wake(l, wakeAt, now)
 }
 
-func (s *scheduler) startWhatCanGo(l *lane, now time.Time) (waitsForCapacity bool, until time.Time) {
-	for {
-		chosen, ok, until := l.choose(now)
-		var wanted *rotation
-		if ok {
-			d := demandOf(l, chosen.job())
-			if wanted = s.waiting.of(d); wanted.first() == nil && s.capacity.admits(d) && s.capacity.admitsTenant(l.tenant, d) {
-				s.start(l, chosen, now)
-				continue
-			}
-		}
-		if current := l.place.rotation; current != wanted {
-			if current != nil {
-				current.leave(l)
-			}
-			if wanted != nil {
-				wanted.join(l)
-			}
-		}
-		return ok, until
-	}
-}
-
-// shareOut gives free capacity to the lanes that wait for it.
-func (s *scheduler) shareOut(now time.Time) {
-	for refused := 0; refused < len(s.waiting) && !s.halted; {
-		s.nextKind = (s.nextKind + 1) % len(s.waiting)
-		if refused++; s.serve(&s.waiting[s.nextKind], now) {
-			refused = 0
-		}
-	}
-}
-
-// serve starts one attempt from the rotation, if it can.
-func (s *scheduler) serve(r *rotation, now time.Time) bool {
-	for range r.turns.Len() {
-		l := r.first()
-		chosen, ok, _ := l.choose(now)
-		if ok {
-			d := demandOf(l, chosen.job())
-			if !s.capacity.admits(d) {
-				return false
-			}
-			if r.pass(); !s.capacity.admitsTenant(l.tenant, d) {
-				continue
-			}
-			s.start(l, chosen, now)
-		}
-		r.leave(l)
-		s.review(l, now)
-		return true
-	}
-	return false
-}
-
 // wake reviews the lane again at a time, or sooner. A timer that is early costs less than moving it each time.
 func (s *scheduler) wake(l *lane, at, now time.Time) {
 	if at.IsZero() || !l.timerAt.IsZero() && !at.Before(l.timerAt) {
@@ -191,7 +139,7 @@ func (s *scheduler) wake(l *lane, at, now time.Time) {
 	}
 	l.timer = time.AfterFunc(at.Sub(now), func() {
 		s.mu.Lock()
-		defer s.mu.Unlock()
+		defer s.unlock()
 		if l.timerAt = (time.Time{}); s.lanes[l.Endpoint] == l {
 			s.review(l, time.Now())
 		}
@@ -233,7 +181,7 @@ func (s *scheduler) shed(n int, to store.NodeID, now time.Time) {
 // drain starts no more attempts, and releases each lane once its results are on disk.
 func (s *scheduler) drain() <-chan struct{} {
 	s.mu.Lock()
-	defer s.mu.Unlock()
+	defer s.unlock()
 	s.drained = make(chan struct{}, 1)
 	for _, l := range s.lanes {
 		l.leaving, l.leaveTo = true, 0
@@ -255,7 +203,7 @@ func (s *scheduler) signalIfDrained() {
 // halt makes sure that no more work is started.
 func (s *scheduler) halt() {
 	s.mu.Lock()
-	defer s.mu.Unlock()
+	defer s.unlock()
 	s.halted = true
 	for _, l := range s.lanes {
 		if l.timer != nil {
