@@ -7,15 +7,11 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/ulak-webhooks/ulak/internal/store"
 )
 
-const (
-	beginTimeout     = 3 * time.Second
-	statementTimeout = 5 * time.Second
-)
+const beginTimeout = 3 * time.Second
 
 var writerForTransaction = forTransaction(writerSettings)
 
@@ -49,7 +45,7 @@ func (db *DB) begin(ctx context.Context, intent *store.Intent) (*tx, *store.Fact
 	if err != nil {
 		return nil, nil, err
 	}
-	t, facts, batch := &tx{conn: conn}, &store.Facts{Heads: map[string]store.Head{}}, &pgx.Batch{}
+	t, facts, batch := &tx{db: db, conn: conn}, &store.Facts{Heads: map[string]store.Head{}}, &pgx.Batch{}
 	batch.Queue(`BEGIN ISOLATION LEVEL READ COMMITTED`)
 	if db.pooled {
 		batch.Queue(writerForTransaction)
@@ -65,9 +61,9 @@ func (db *DB) begin(ctx context.Context, intent *store.Intent) (*tx, *store.Fact
 		`SELECT event_id, delivery_count, blocked_by, fingerprint FROM ulak.idempotency_keys WHERE key = n.text AND tenant = `+tenantOfName))
 	facts.EventIDs = queuePriors(batch, intent.EventIDs, priorsOf(
 		`SELECT id, delivery_count, blocked_by, fingerprint FROM ulak.events WHERE id = n.text AND tenant + 0 = `+tenantOfName))
-	if err := conn.SendBatch(ctx, batch).Close(); err != nil {
+	if t.failure = conn.SendBatch(ctx, batch).Close(); t.failure != nil {
 		t.Rollback(ctx)
-		return nil, nil, err
+		return nil, nil, t.failure
 	}
 	return t, facts, nil
 }
@@ -138,44 +134,4 @@ func queuePriors(batch *pgx.Batch, names []store.Name, sql string) map[store.Nam
 			return rows.Err()
 		})
 	return priors
-}
-
-// tx implements store.Tx.
-type tx struct {
-	conn      *pgxpool.Conn
-	committed bool
-}
-
-func (t *tx) Exec(ctx context.Context, sql string, args ...any) (int64, error) {
-	ctx, cancel := context.WithTimeout(ctx, statementTimeout)
-	defer cancel()
-	tag, err := t.conn.Exec(ctx, sql, args...)
-	return tag.RowsAffected(), t.classify(ctx, err)
-}
-
-func (t *tx) Query(ctx context.Context, sql string, args ...any) (store.Rows, error) {
-	ctx, cancel := context.WithTimeout(ctx, statementTimeout)
-	found, err := t.conn.Query(ctx, sql, args...)
-	if err != nil {
-		cancel()
-		return nil, classify(err)
-	}
-	return &rows{Rows: found, done: cancel}, nil
-}
-
-// classify also drops a connection to a server that has become a standby, so that the next one can find the primary.
-func (t *tx) classify(ctx context.Context, err error) error {
-	if sqlState(err) == "25006" {
-		_ = t.conn.Conn().Close(ctx)
-	}
-	return classify(err)
-}
-
-func (t *tx) Rollback(ctx context.Context) {
-	if !t.committed {
-		ctx, cancel := context.WithTimeout(ctx, time.Second)
-		defer cancel()
-		_, _ = t.conn.Exec(ctx, `ROLLBACK`) // if this fails, the pool closes the connection, which rolls back too
-	}
-	t.conn.Release()
 }

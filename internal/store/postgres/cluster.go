@@ -4,34 +4,19 @@ import (
 	"context"
 	"time"
 
-	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgxpool"
-
 	"github.com/ulak-webhooks/ulak/internal/store"
 )
 
-// execWhole sends a statement as one message, so that a node which freezes cannot be left holding its locks.
-func execWhole(ctx context.Context, pool *pgxpool.Pool, sql string, args ...any) (int64, error) {
-	ctx, cancel := context.WithTimeout(ctx, connectTimeout)
-	defer cancel()
-	args = append([]any{pgx.QueryExecModeSimpleProtocol}, args...)
-	tag, err := pool.Exec(ctx, sql, args...)
-	if isHangUp(err) {
-		tag, err = pool.Exec(ctx, sql, args...)
-	}
-	return tag.RowsAffected(), classify(err)
-}
-
 // Register implements store.Cluster.
 func (db *DB) Register(ctx context.Context, node store.NodeID, term time.Duration) error {
-	_, err := execWhole(ctx, db.leases, `INSERT INTO ulak.nodes (id, expires_at) VALUES ($1, now() + make_interval(secs => $2)) ON CONFLICT DO NOTHING`,
+	_, err := db.execWhole(ctx, db.leases, `INSERT INTO ulak.nodes (id, expires_at) VALUES ($1, now() + make_interval(secs => $2)) ON CONFLICT DO NOTHING`,
 		int64(node), term.Seconds())
 	return err
 }
 
 // Renew implements store.Cluster.
 func (db *DB) Renew(ctx context.Context, node store.NodeID, term time.Duration, draining bool) (bool, error) {
-	renewed, err := execWhole(ctx, db.leases, `UPDATE ulak.nodes SET expires_at = now() + make_interval(secs => $2), draining = $3 WHERE id = $1`,
+	renewed, err := db.execWhole(ctx, db.leases, `UPDATE ulak.nodes SET expires_at = now() + make_interval(secs => $2), draining = $3 WHERE id = $1`,
 		int64(node), term.Seconds(), draining)
 	return renewed == 1, err
 }
@@ -39,16 +24,16 @@ func (db *DB) Renew(ctx context.Context, node store.NodeID, term time.Duration, 
 // Oversee implements store.Cluster.
 func (db *DB) Oversee(ctx context.Context) error {
 	// No timeout of the server's covers a client that froze in the middle of a batch.
-	if _, err := execWhole(ctx, db.readers, `SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+	if _, err := db.execWhole(ctx, db.readers, `SELECT pg_terminate_backend(pid) FROM pg_stat_activity
 		WHERE datname = current_database() AND usename = current_user AND application_name = $1
 			AND wait_event IN ('ClientRead', 'ClientWrite') AND xact_start < now() - interval '5 seconds'`, writerName); err != nil {
 		return err
 	}
-	if _, err := execWhole(ctx, db.readers, `DELETE FROM ulak.nodes WHERE id IN (SELECT id FROM ulak.nodes WHERE expires_at < now() FOR UPDATE SKIP LOCKED)`); err != nil {
+	if _, err := db.execWhole(ctx, db.readers, `DELETE FROM ulak.nodes WHERE id IN (SELECT id FROM ulak.nodes WHERE expires_at < now() FOR UPDATE SKIP LOCKED)`); err != nil {
 		return err
 	}
 	// The owners are listed first: a lane taken meanwhile by a node newer than this snapshot must not look abandoned.
-	freed, err := execWhole(ctx, db.readers, `WITH RECURSIVE owners (id) AS (
+	freed, err := db.execWhole(ctx, db.readers, `WITH RECURSIVE owners (id) AS (
 			SELECT 0::bigint UNION ALL
 			SELECT (SELECT owner FROM ulak.lanes WHERE owner > owners.id ORDER BY owner LIMIT 1) FROM owners WHERE id IS NOT NULL)
 		UPDATE ulak.lanes SET owner = 0 WHERE endpoint = ANY (ARRAY(

@@ -27,7 +27,7 @@ func (t *tx) Commit(ctx context.Context, changes *store.Changes) (taken []webhoo
 	ctx, cancel := context.WithTimeout(ctx, statementTimeout)
 	defer cancel()
 	if err := t.conn.SendBatch(ctx, batch).Close(); err != nil {
-		return nil, t.classify(ctx, err)
+		return nil, t.note(err)
 	}
 	t.committed = true
 	return taken, nil

@@ -2,11 +2,11 @@ package postgres
 
 import (
 	"context"
+	"errors"
 	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/ulak-webhooks/ulak/internal/webhook"
 )
@@ -17,6 +17,9 @@ const (
 	// A node looks for other nodes' work this often even if it hears no hint.
 	lookWhileListening = 500 * time.Millisecond
 	lookWhileDeaf      = 50 * time.Millisecond
+
+	// A connection that has died in silence looks like one with no hints, so a quiet one is tried this often.
+	checkQuietEvery = 3 * time.Second
 )
 
 // hints tells other nodes that there is work, with NOTIFY. That takes a server-wide lock at commit, so hints are sent
@@ -60,10 +63,11 @@ func (db *DB) AwaitHint(ctx context.Context) {
 	}
 }
 
-func (h *hints) send(ctx context.Context, pool *pgxpool.Pool) {
+func (db *DB) sendHints(ctx context.Context) {
+	h := db.hints
 	// The hint of a node that is leaving is the one that hands its lanes over.
 	notify := func() {
-		_, _ = execWhole(context.WithoutCancel(ctx), pool, `SELECT pg_notify($1, $2)`, hintChannel, h.sender)
+		_, _ = db.execWhole(context.WithoutCancel(ctx), db.readers, `SELECT pg_notify($1, $2)`, hintChannel, h.sender)
 	}
 	for {
 		select {
@@ -89,15 +93,30 @@ func (h *hints) listen(ctx context.Context, config *pgx.ConnConfig) {
 }
 
 func (h *hints) receive(ctx context.Context, conn *pgx.Conn) {
-	if _, err := conn.Exec(ctx, `LISTEN `+hintChannel); err != nil {
-		return
-	}
-	h.listening.Store(true)
 	defer h.listening.Store(false)
-	for {
-		hint, err := conn.WaitForNotification(ctx)
-		if err != nil {
+	for startListening(ctx, conn) == nil {
+		h.listening.Store(true)
+		if err := h.receiveUntilQuiet(ctx, conn); !errors.Is(err, context.DeadlineExceeded) {
 			return
+		}
+	}
+}
+
+// startListening changes nothing on a connection that is listening already.
+func startListening(ctx context.Context, conn *pgx.Conn) error {
+	ctx, cancel := context.WithTimeout(ctx, connectTimeout)
+	defer cancel()
+	_, err := conn.Exec(ctx, `SELECT `+keepAliveSettings+`; LISTEN `+hintChannel)
+	return err
+}
+
+func (h *hints) receiveUntilQuiet(ctx context.Context, conn *pgx.Conn) error {
+	for {
+		wait, cancel := context.WithTimeout(ctx, checkQuietEvery)
+		hint, err := conn.WaitForNotification(wait)
+		cancel()
+		if err != nil {
+			return err
 		}
 		if hint.Payload != h.sender {
 			signal(h.heard)

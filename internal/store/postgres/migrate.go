@@ -24,21 +24,6 @@ func ensureSchema(ctx context.Context, config *pgx.ConnConfig, migrate bool) err
 	pool := stdlib.OpenDB(*config)
 	defer func() { _ = pool.Close() }()
 
-	// Nodes that start together take turns. A transaction holds the lock, as a pooler would lose a connection's.
-	turn, err := pool.BeginTx(ctx, &sql.TxOptions{Isolation: sql.LevelReadCommitted})
-	if err != nil {
-		return err
-	}
-	defer func() { _ = turn.Rollback() }()
-	if _, err := turn.ExecContext(ctx, `SELECT set_config('idle_in_transaction_session_timeout', '0', true), pg_advisory_xact_lock($1)`, lockID("the schema")); err != nil {
-		return err
-	}
-	if migrate {
-		if err := createSchema(ctx, pool); err != nil {
-			return err
-		}
-	}
-
 	files, err := fs.Sub(migrations, "migrations")
 	if err != nil {
 		return err
@@ -47,12 +32,48 @@ func ensureSchema(ctx context.Context, config *pgx.ConnConfig, migrate bool) err
 	if err != nil {
 		return err
 	}
+	db := schema.Database{SQL: pool, Provider: provider, Tables: "ulak.", HasFormat: `SELECT to_regclass('ulak.compatibility') IS NOT NULL`}
+
+	// With nothing to migrate no lock is taken, so a node that hangs as it starts keeps no other from starting.
+	if err := schema.Ensure(ctx, db, false); err == nil || !migrate {
+		return err
+	}
+	turn, err := awaitTurn(ctx, pool)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = turn.Rollback() }()
+	if err := createSchema(ctx, pool); err != nil {
+		return err
+	}
 	for tries := 1; ; tries++ {
-		err := schema.Ensure(ctx, schema.Database{
-			SQL: pool, Provider: provider, Tables: "ulak.", HasFormat: `SELECT to_regclass('ulak.compatibility') IS NOT NULL`,
-		}, migrate)
+		err := schema.Ensure(ctx, db, true)
 		if sqlState(err) != lockNotAvailable || tries == 60 || !sleep(ctx, time.Second) {
 			return err
+		}
+	}
+}
+
+// awaitTurn lets one node migrate at a time. A transaction holds the lock, as a pooler would lose a connection's; and
+// the others poll, as waiting they could fill the pooler and leave the migration itself without a connection.
+func awaitTurn(ctx context.Context, pool *sql.DB) (*sql.Tx, error) {
+	for {
+		turn, err := pool.BeginTx(ctx, &sql.TxOptions{Isolation: sql.LevelReadCommitted})
+		if err != nil {
+			return nil, err
+		}
+		var taken bool
+		err = turn.QueryRowContext(ctx, `SELECT pg_try_advisory_xact_lock($1) FROM set_config('idle_in_transaction_session_timeout', '0', true)`,
+			lockID("the schema")).Scan(&taken)
+		if err == nil && taken {
+			return turn, nil
+		}
+		_ = turn.Rollback()
+		if err != nil {
+			return nil, err
+		}
+		if !sleep(ctx, 100*time.Millisecond) {
+			return nil, ctx.Err()
 		}
 	}
 }

@@ -5,26 +5,13 @@ package postgres
 import (
 	"context"
 	"errors"
-	"fmt"
-	"io"
 	"log/slog"
-	"net"
 	"strings"
 	"sync"
-	"time"
 
-	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/ulak-webhooks/ulak/internal/store"
-	"github.com/ulak-webhooks/ulak/internal/webhook"
-)
-
-const (
-	oldestServer      = 15_00_00
-	readerConnections = 8
-	connectTimeout    = 2 * time.Second
 )
 
 // plannerSettings leaves only index probes in nested loops. The store's SQL is written for those, and they stay quick
@@ -41,9 +28,14 @@ const writerSettings = plannerSettings + `, set_config('application_name', '` + 
 
 const writerName = "ulak writer"
 
+// keepAliveSettings lets the server free the connections of a machine that has vanished within a minute, not hours.
+const keepAliveSettings = `set_config('tcp_keepalives_idle', '30', false), set_config('tcp_keepalives_interval', '10', false),
+	set_config('tcp_keepalives_count', '3', false)`
+
 func forConnection(settings string) string {
-	return "SELECT " + strings.ReplaceAll(settings, "@local", "false")
+	return "SELECT " + strings.ReplaceAll(settings, "@local", "false") + ", " + keepAliveSettings
 }
+
 func forTransaction(settings string) string {
 	return "SELECT " + strings.ReplaceAll(settings, "@local", "true")
 }
@@ -63,33 +55,14 @@ type DB struct {
 
 // Open connects to the database at url, whose schema "ulak" is Ulak's own.
 func Open(ctx context.Context, url string, migrate bool, log *slog.Logger) (_ *DB, err error) {
-	config, err := pgxpool.ParseConfig(strings.TrimSpace(url))
+	config, pooled, err := prepare(ctx, url, migrate)
 	if err != nil {
-		// The parser's message can repeat the password.
-		return nil, errors.New("database-url cannot be read; write it as postgres://user:password@host:5432/database, with special characters percent-encoded")
+		return nil, err
 	}
-	if config.ConnConfig.ConnectTimeout == 0 {
-		config.ConnConfig.ConnectTimeout = connectTimeout
-	}
-	if config.ConnConfig.RuntimeParams["application_name"] == "" {
-		config.ConnConfig.RuntimeParams["application_name"] = "ulak"
-	}
-	if !strings.Contains(url, "pool_max_conns") {
-		config.MaxConns = readerConnections
-	}
-
-	db := &DB{searches: make(chan struct{}, max(config.MaxConns/2, 1))}
-	if db.pooled, err = examine(ctx, config.ConnConfig); err != nil {
-		return nil, fmt.Errorf("database-url: %w", err)
-	}
-	if db.pooled {
+	if pooled {
 		log.Info("the database is behind a connection pooler; nodes will poll for each other's work")
-		config.ConnConfig.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
 	}
-	if err := ensureSchema(ctx, config.ConnConfig, migrate); err != nil {
-		return nil, fmt.Errorf("database-url: %w", err)
-	}
-
+	db := &DB{pooled: pooled, searches: make(chan struct{}, max(config.MaxConns/2, 1))}
 	background, stop := context.WithCancel(context.WithoutCancel(ctx))
 	db.stop = stop
 	var errs [3]error
@@ -100,59 +73,11 @@ func Open(ctx context.Context, url string, migrate bool, log *slog.Logger) (_ *D
 		return nil, errors.Join(err, db.Close())
 	}
 	db.hints = newHints(db.pooled)
-	db.background.Go(func() { db.hints.send(background, db.readers) })
+	db.background.Go(func() { db.sendHints(background) })
 	if !db.pooled {
 		db.background.Go(func() { db.hints.listen(background, config.ConnConfig) })
 	}
 	return db, nil
-}
-
-// examine checks the server, and reports whether a pooler stands in front of it: one hands out made-up process ids.
-func examine(ctx context.Context, config *pgx.ConnConfig) (pooled bool, err error) {
-	conn, err := pgx.ConnectConfig(ctx, config)
-	if err != nil {
-		return false, err
-	}
-	defer func() { _ = conn.Close(ctx) }()
-	var (
-		process, version int64
-		encoding         string
-	)
-	err = conn.QueryRow(ctx, `SELECT pg_backend_pid(), current_setting('server_version_num')::int, current_setting('server_encoding')`,
-		pgx.QueryExecModeSimpleProtocol).Scan(&process, &version, &encoding)
-	switch {
-	case err != nil:
-		return false, err
-	case version < oldestServer:
-		return false, fmt.Errorf("this is PostgreSQL %d, and Ulak needs 15 or later", version/10000)
-	case encoding != "UTF8" && encoding != "SQL_ASCII":
-		return false, fmt.Errorf("the database's encoding is %s, which cannot hold all text; create one with ENCODING 'UTF8'", encoding)
-	}
-	return process != int64(conn.PgConn().PID()), nil
-}
-
-func (db *DB) newPool(ctx context.Context, shared *pgxpool.Config, size int32, settings string) (*pgxpool.Pool, error) {
-	config := shared.Copy()
-	config.MaxConns, config.MinConns, config.MinIdleConns = size, 0, 0
-	// A connection that has gone bad is found by using it, and the call is then made again.
-	config.ShouldPing = func(context.Context, pgxpool.ShouldPingParams) bool { return false }
-	if !db.pooled {
-		config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
-			ctx, cancel := context.WithTimeout(ctx, connectTimeout)
-			defer cancel()
-			_, err := conn.Exec(ctx, forConnection(settings))
-			return err
-		}
-	}
-	config.BeforeClose = dropIfBroken
-	return pgxpool.NewWithConfig(ctx, config)
-}
-
-// dropIfBroken frees a pool's place at once. Otherwise pgx waits up to 15 s for a silent server to hang up.
-func dropIfBroken(conn *pgx.Conn) {
-	if conn.IsClosed() {
-		_ = conn.PgConn().Conn().Close()
-	}
 }
 
 // Cluster implements store.Database.
@@ -168,42 +93,4 @@ func (db *DB) Close() error {
 		}
 	}
 	return nil
-}
-
-const lockNotAvailable = "55P03"
-
-func sqlState(err error) string {
-	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
-		return refusal.Code
-	}
-	return ""
-}
-
-// classify marks the errors that say nothing about the statement, and so may pass.
-func classify(err error) error {
-	if err == nil || errors.Is(err, context.Canceled) {
-		return err
-	}
-	state := sqlState(err)
-	// Rollback by the server; out of resources; shutting down or timed out; system error; a standby; a lock.
-	for _, passing := range []string{"40", "53", "57", "58", "25006", lockNotAvailable} {
-		if strings.HasPrefix(state, passing) {
-			return webhook.Unavailable(err)
-		}
-	}
-	if _, refused := errors.AsType[*pgconn.ConnectError](err); refused || isHangUp(err) || errors.Is(err, context.DeadlineExceeded) {
-		return webhook.Unavailable(err)
-	}
-	return err
-}
-
-// isHangUp reports whether a connection was lost, so that a new one may do better.
-func isHangUp(err error) bool {
-	if _, refused := errors.AsType[*pgconn.ConnectError](err); refused || errors.Is(err, context.DeadlineExceeded) {
-		return false
-	}
-	_, network := errors.AsType[*net.OpError](err)
-	state := sqlState(err)
-	return network || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, pgconn.ErrConnClosed) ||
-		strings.HasPrefix(state, "08") || strings.HasPrefix(state, "57P") || state == "25P03"
 }

@@ -34,36 +34,40 @@ func (db *DB) Search(ctx context.Context, sql string, args ...any) (store.Rows, 
 	return db.read(ctx, searchTimeout, func() { <-db.searches }, sql, args)
 }
 
-func (db *DB) read(ctx context.Context, timeout time.Duration, release func(), sql string, args []any) (store.Rows, error) {
+func (db *DB) read(ctx context.Context, timeout time.Duration, finished func(), sql string, args []any) (store.Rows, error) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	found, err := db.start(ctx, sql, args)
 	if isHangUp(err) {
-		db.readers.Reset() // its other connections are likely gone too
 		found, err = db.start(ctx, sql, args)
 	}
-	done := func() { cancel(); release() }
 	if err != nil {
-		done()
+		cancel()
+		finished()
 		return nil, classify(err)
 	}
-	found.done = done
+	release := found.done
+	found.done = func() { release(); cancel(); finished() }
 	return found, nil
 }
 
 // start reads up to the first row, which is where a lost connection shows.
-func (db *DB) start(ctx context.Context, sql string, args []any) (found *rows, err error) {
-	found = &rows{}
+func (db *DB) start(ctx context.Context, sql string, args []any) (*rows, error) {
+	conn, err := db.readers.Acquire(ctx)
+	if err != nil {
+		return nil, err
+	}
+	found := &rows{}
 	if db.pooled {
 		// A batch is one transaction, so the settings last as long as the query.
 		batch := &pgx.Batch{}
 		batch.Queue(plannerForTransaction)
 		batch.Queue(sql, args...)
-		found.batch = db.readers.SendBatch(ctx, batch)
+		found.batch = conn.SendBatch(ctx, batch)
 		if _, err = found.batch.Exec(); err == nil {
 			found.Rows, err = found.batch.Query()
 		}
 	} else {
-		found.Rows, err = db.readers.Query(ctx, sql, args...)
+		found.Rows, err = conn.Query(ctx, sql, args...)
 	}
 	if err == nil {
 		found.peeked = found.Rows.Next()
@@ -71,8 +75,11 @@ func (db *DB) start(ctx context.Context, sql string, args []any) (found *rows, e
 	}
 	if err != nil {
 		found.Close()
+		db.release(conn, err)
+		return nil, err
 	}
-	return found, err
+	found.done = func() { db.release(conn, found.Rows.Err()) }
+	return found, nil
 }
 
 type rows struct {
@@ -102,4 +109,5 @@ func (r *rows) Close() {
 	if r.done != nil {
 		r.done()
 	}
+	r.batch, r.done = nil, nil
 }

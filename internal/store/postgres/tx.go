@@ -1,0 +1,57 @@
+package postgres
+
+import (
+	"context"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/ulak-webhooks/ulak/internal/store"
+)
+
+const statementTimeout = 5 * time.Second
+
+// tx implements store.Tx.
+type tx struct {
+	db        *DB
+	conn      *pgxpool.Conn
+	failure   error // the first
+	committed bool
+}
+
+func (t *tx) note(err error) error {
+	if t.failure == nil {
+		t.failure = err
+	}
+	return classify(err)
+}
+
+func (t *tx) Exec(ctx context.Context, sql string, args ...any) (int64, error) {
+	ctx, cancel := context.WithTimeout(ctx, statementTimeout)
+	defer cancel()
+	tag, err := t.conn.Exec(ctx, sql, args...)
+	return tag.RowsAffected(), t.note(err)
+}
+
+func (t *tx) Query(ctx context.Context, sql string, args ...any) (store.Rows, error) {
+	ctx, cancel := context.WithTimeout(ctx, statementTimeout)
+	found, err := t.conn.Query(ctx, sql, args...)
+	if err != nil {
+		cancel()
+		return nil, t.note(err)
+	}
+	return &rows{Rows: found, done: func() {
+		cancel()
+		_ = t.note(found.Err()) // the caller has it from Err
+	}}, nil
+}
+
+func (t *tx) Rollback(ctx context.Context) {
+	if !t.committed {
+		ctx, cancel := context.WithTimeout(ctx, time.Second)
+		defer cancel()
+		_, err := t.conn.Exec(ctx, `ROLLBACK`)
+		_ = t.note(err) // the connection is then closed, which rolls back too
+	}
+	t.db.release(t.conn, t.failure)
+}
