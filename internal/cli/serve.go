@@ -25,7 +25,7 @@ func newServeCommand() *cobra.Command {
 		Long: `Serve the API and deliver webhooks, until SIGTERM or Ctrl-C.
 
 Each setting is a flag (--pause-hold), a variable (ULAK_PAUSE_HOLD) and a key in the
---config file (pause-hold), in that order of precedence. Those marked … can be repeated.`,
+--config file (pause-hold), in that order of precedence. Those marked ... can be repeated.`,
 		Args: onlyFlags,
 	}
 	settings := addSettings(command)

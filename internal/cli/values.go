@@ -31,7 +31,7 @@ func single[T any](field *T, form, standard string, parse func(string) (T, error
 }
 
 func repeated[T any](field *[]T, form string, parse func(string) (T, error)) value {
-	return value{form: form + "…", repeatable: true, set: func(items []string) error {
+	return value{form: form + "...", repeatable: true, set: func(items []string) error {
 		*field = []T{} // nil would mean the default
 		for _, item := range items {
 			if item = strings.TrimSpace(item); item == "" {
@@ -72,7 +72,9 @@ func duration(field *time.Duration) value {
 	return single(field, "duration", formatDuration(*field), parseDuration)
 }
 
-func count(field *int) value { return unquoted(single(field, "number", fmt.Sprint(*field), parseCount)) }
+func count(field *int) value {
+	return unquoted(single(field, "number", fmt.Sprint(*field), parseCount))
+}
 
 func size(field *int) value { return unquoted(single(field, "size", formatSize(*field), parseSize)) }
 
