@@ -1,0 +1,75 @@
+package cli
+
+import (
+	"io"
+	"path/filepath"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/ulak-webhooks/ulak/internal/datadir"
+	"github.com/ulak-webhooks/ulak/internal/seal"
+	"github.com/ulak-webhooks/ulak/internal/store/transfer"
+)
+
+func TestMigrateStoreNeedsADatabaseURL(t *testing.T) {
+	t.Setenv("ULAK_DATABASE_URL", "")
+	command := newRootCommand()
+	command.SetErr(io.Discard)
+	command.SetArgs([]string{"migrate-store", "--data", t.TempDir()})
+	if err := command.ExecuteContext(t.Context()); err == nil || !strings.HasPrefix(err.Error(), "database-url is required") {
+		t.Errorf("the error is %v", err)
+	}
+}
+
+func TestCopyMeter(t *testing.T) {
+	for terminal, want := range map[bool]string{
+		false: "  0% 0 of 8 rows, copying events\n 50% 4 of 8 rows, copying events\n100% 8 of 8 rows, copying queue\n",
+		true: "\r[                        ]   0% 0 of 8 rows, copying events\x1b[K" +
+			"\r[######                  ]  25% 2 of 8 rows, copying events\x1b[K" +
+			"\r[############            ]  50% 4 of 8 rows, copying events\x1b[K" +
+			"\r[########################] 100% 8 of 8 rows, copying queue\x1b[K\r\x1b[K",
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			var out strings.Builder
+			meter := &copyMeter{out: &out, terminal: terminal}
+			for done, pause := range []time.Duration{0, time.Millisecond, time.Second, 0, time.Minute} {
+				time.Sleep(pause)
+				meter.show(transfer.Progress{Table: "events", Done: int64(done), Total: 8})
+			}
+			meter.show(transfer.Progress{Table: "queue", Done: 8, Total: 8})
+			meter.end()
+			if out.String() != want {
+				t.Errorf("with terminal=%t it wrote\n%q, want\n%q", terminal, out.String(), want)
+			}
+		})
+	}
+}
+
+func TestMigrateStoreSaysWhereTheKeysAre(t *testing.T) {
+	folder, key := t.TempDir(), seal.NewKey()
+	ring, err := seal.NewKeyring([]string{key})
+	if err == nil {
+		err = datadir.WriteKey(folder, datadir.EncryptionKeyFile, key)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	kept, inFile := ring.IDs()[0], "in "+filepath.Join(folder, datadir.EncryptionKeyFile)
+	const other = "the one with id other, which the old server was given as a setting"
+	for name, c := range map[string]struct {
+		known, sealing []string
+		want           string
+	}{
+		"generated":                {[]string{kept}, []string{kept}, inFile},
+		"generated and then given": {[]string{kept, "other"}, []string{kept, "other"}, inFile + "\n" + other},
+		"the file is not its key":  {[]string{"other"}, []string{"other"}, other},
+		"nothing is sealed":        {[]string{"other"}, nil, "the one that the old server was given as a setting"},
+		"never served":             {nil, nil, "a new one, from `openssl rand -base64 32`"},
+	} {
+		if got := strings.Join(encryptionKeyPlaces(folder, transfer.Report{KnownKeys: c.known, SealingKeys: c.sealing}), "\n"); got != c.want {
+			t.Errorf("%s: got %q, want %q", name, got, c.want)
+		}
+	}
+}
