@@ -44,6 +44,7 @@ type LaneMark struct {
 	Endpoint webhook.Key
 	Seen     webhook.Position
 	Revision int64
+	DueAt    int64 // from Survey: no delivery past the mark is scheduled sooner; 0 if none is scheduled
 }
 
 func (l *Lease) register(ctx context.Context) error {
@@ -107,6 +108,9 @@ func (l *Lease) survey(ctx context.Context) {
 		}
 		if found.Seen > mark.Seen {
 			news.Behind = append(news.Behind, Behind{found.Endpoint, found.Seen})
+		}
+		if found.DueAt != 0 {
+			news.Due = append(news.Due, Due{found.Endpoint, fromMicros(found.DueAt)})
 		}
 		mark.Revision, mark.Seen = found.Revision, max(mark.Seen, found.Seen)
 	}

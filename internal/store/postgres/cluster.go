@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"context"
+	"math"
 	"time"
 
 	"github.com/ulak-webhooks/ulak/internal/store"
@@ -69,25 +70,30 @@ func (db *DB) Census(ctx context.Context, term time.Duration) (map[store.NodeID]
 }
 
 // Survey implements store.Cluster. Each look at the queue has a lower bound, so dead rows that vacuum cannot yet
-// remove are passed over.
+// remove are passed over. An ordered endpoint's new deliveries are scheduled ones, so their due time is wanted too;
+// a lane's first survey gives the earliest time there is, rather than read a whole backlog for it.
 func (db *DB) Survey(ctx context.Context, node store.NodeID, marks []store.LaneMark) (moved []store.LaneMark, err error) {
 	type mark = store.LaneMark
-	found, err := db.Query(ctx, `SELECT m.endpoint, COALESCE(q.pos, 0), l.revision FROM unnest($2::bigint[], $3::bigint[], $4::bigint[]) m (endpoint, seen, revision)
+	found, err := db.Query(ctx, `SELECT m.endpoint, COALESCE(q.pos, 0), l.revision,
+				CASE WHEN q.pos IS NULL THEN 0 WHEN m.seen = 0 THEN 1 ELSE (
+					SELECT COALESCE(min(NULLIF(NULLIF(due_at, 0), $5)), 0) FROM ulak.queue WHERE endpoint = m.endpoint AND pos > m.seen) END
+			FROM unnest($2::bigint[], $3::bigint[], $4::bigint[]) m (endpoint, seen, revision)
 			CROSS JOIN LATERAL (SELECT revision, fresh_after FROM ulak.lanes WHERE endpoint = m.endpoint AND owner + 0 = $1 LIMIT 1) l
 			LEFT JOIN LATERAL (SELECT pos FROM ulak.queue WHERE endpoint = m.endpoint AND pos > greatest(m.seen, l.fresh_after) ORDER BY pos DESC LIMIT 1) q ON true
 			WHERE q.pos IS NOT NULL OR l.revision <> m.revision
-		UNION ALL SELECT endpoint, 0, revision FROM ulak.lanes WHERE owner = $1 AND endpoint NOT IN (SELECT unnest($2::bigint[]))`,
+		UNION ALL SELECT endpoint, 0, revision, 0 FROM ulak.lanes WHERE owner = $1 AND endpoint NOT IN (SELECT unnest($2::bigint[]))`,
 		int64(node),
 		column(marks, func(m mark) int64 { return int64(m.Endpoint) }),
 		column(marks, func(m mark) int64 { return int64(m.Seen) }),
-		column(marks, func(m mark) int64 { return m.Revision }))
+		column(marks, func(m mark) int64 { return m.Revision }),
+		int64(math.MaxInt64))
 	if err != nil {
 		return nil, err
 	}
 	defer found.Close()
 	for found.Next() {
 		var m mark
-		if err := found.Scan((*int64)(&m.Endpoint), (*int64)(&m.Seen), &m.Revision); err != nil {
+		if err := found.Scan((*int64)(&m.Endpoint), (*int64)(&m.Seen), &m.Revision, &m.DueAt); err != nil {
 			return nil, err
 		}
 		moved = append(moved, m)
