@@ -6,6 +6,7 @@ import (
 	"context"
 	"log/slog"
 	"net/http"
+	"path"
 	"strings"
 	"sync"
 	"time"
@@ -61,20 +62,32 @@ func New(options Options) http.Handler {
 		send(w, http.StatusOK, jsonType, []byte(`{"status":"ok"}`))
 	})
 	s.handle(http.MethodGet, "/readyz", s.serveReadiness)
-	s.mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
-		s.refuse(w, r, webhook.Errorf(webhook.KindNotFound, "route_not_found",
-			"there is no route %s; %s/openapi.json lists them", webhook.Quote(r.URL.Path), root))
-	})
-	return s.mux
+	s.mux.HandleFunc("/", s.refuseRoute)
+	return s
 }
 
-func (s *server) handle(method, path string, handler http.HandlerFunc) {
-	s.mux.HandleFunc(method+" "+path, handler)
-	if s.methods[path] = append(s.methods[path], method); len(s.methods[path]) > 1 {
+// ServeHTTP keeps the mux from redirecting to a tidied path, which is another route: with an empty tenant id,
+// /tenants//events would be read as the tenant "events".
+func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if asked := r.URL.EscapedPath(); asked != path.Clean(asked) {
+		s.refuseRoute(w, r)
 		return
 	}
-	s.mux.HandleFunc(path, func(w http.ResponseWriter, r *http.Request) {
-		allowed := strings.Join(s.methods[path], ", ")
+	s.mux.ServeHTTP(w, r)
+}
+
+func (s *server) refuseRoute(w http.ResponseWriter, r *http.Request) {
+	s.refuse(w, r, webhook.Errorf(webhook.KindNotFound, "route_not_found",
+		"there is no route %s; check for an empty id or a stray slash, and see %s/openapi.json", webhook.Quote(r.URL.Path), root))
+}
+
+func (s *server) handle(method, route string, handler http.HandlerFunc) {
+	s.mux.HandleFunc(method+" "+route, handler)
+	if s.methods[route] = append(s.methods[route], method); len(s.methods[route]) > 1 {
+		return
+	}
+	s.mux.HandleFunc(route, func(w http.ResponseWriter, r *http.Request) {
+		allowed := strings.Join(s.methods[route], ", ")
 		w.Header().Set("Allow", allowed)
 		sendProblem(w, problem{Status: http.StatusMethodNotAllowed, Code: "method_not_allowed", Detail: "this route takes " + allowed + ", not " + webhook.Quote(r.Method)})
 	})

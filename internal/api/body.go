@@ -65,7 +65,7 @@ func readBody[T any](r *http.Request, into *T, limit bodyLimit, optional bool) e
 
 	text := bytes.TrimPrefix(buffer.Bytes(), []byte("\uFEFF"))
 	switch start := bytes.TrimSpace(text); {
-	case len(start) == 0 && optional:
+	case optional && (len(start) == 0 || string(start) == "null"):
 		return nil
 	case !utf8.Valid(text):
 		return malformed("the body is not valid UTF-8; encode it as UTF-8, without compression")

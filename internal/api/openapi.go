@@ -1,10 +1,12 @@
 package api
 
 import (
+	"cmp"
 	"encoding/json"
 	"net/http"
 	"reflect"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -14,12 +16,15 @@ import (
 	"github.com/ulak-webhooks/ulak/internal/service"
 )
 
-const bearerScheme = "bearer"
+const (
+	bearerScheme = "bearer"
+	schemaPrefix = "#/components/schemas/"
+)
 
 var pathParameter = regexp.MustCompile(`\{(\w+)\}`)
 
 func openAPI(routes []description) *huma.OpenAPI {
-	schemas := huma.NewMapRegistry("#/components/schemas/", huma.DefaultSchemaNamer)
+	schemas := huma.NewMapRegistry(schemaPrefix, schemaName)
 	schemas.RegisterTypeAlias(reflect.TypeFor[jsontext.Value](), reflect.TypeFor[json.RawMessage]())
 	document := &huma.OpenAPI{
 		OpenAPI: "3.1.0",
@@ -33,9 +38,13 @@ func openAPI(routes []description) *huma.OpenAPI {
 	}
 	for _, route := range routes {
 		document.AddOperation(route.describe(schemas))
+		if !slices.ContainsFunc(document.Tags, func(tag *huma.Tag) bool { return tag.Name == route.tag }) {
+			document.Tags = append(document.Tags, &huma.Tag{Name: route.tag})
+		}
 	}
-	// Responses gain fields over time, and a generated client must not refuse them.
 	for name, schema := range schemas.Map() {
+		addEmbeddedFields(schema, schemas.TypeFromRef(schemaPrefix+name), schemas)
+		// Responses gain fields over time, and a generated client must not refuse them.
 		if !strings.HasSuffix(name, "Input") {
 			schema.AdditionalProperties = nil
 		}
@@ -43,12 +52,37 @@ func openAPI(routes []description) *huma.OpenAPI {
 	return document
 }
 
+// schemaName gives the names that generated clients use: EndpointList for list[endpoint].
+func schemaName(t reflect.Type, hint string) string {
+	name := strings.Replace(huma.DefaultSchemaNamer(t, hint), "ApiKey", "APIKey", 1)
+	if item, isList := strings.CutPrefix(name, "List"); isList {
+		return item + "List"
+	}
+	return name
+}
+
+// addEmbeddedFields adds the fields of embedded structs, which huma skips if their types are not exported.
+func addEmbeddedFields(schema *huma.Schema, t reflect.Type, schemas huma.Registry) {
+	for field := range t.Fields() {
+		if !field.Anonymous {
+			continue
+		}
+		embedded := schemas.Schema(field.Type, false, "")
+		for name, property := range embedded.Properties {
+			schema.Properties[name] = cmp.Or(schema.Properties[name], property)
+		}
+		schema.Required = slices.Concat(embedded.Required, schema.Required)
+	}
+}
+
 func (d description) describe(schemas huma.Registry) *huma.Operation {
 	content := func(mediaType string, t reflect.Type) map[string]*huma.MediaType {
 		if t == nil {
 			return nil
 		}
-		return map[string]*huma.MediaType{mediaType: {Schema: schemas.Schema(t, true, d.id)}}
+		schema := schemas.Schema(t, true, d.id)
+		schema.Nullable = false // an empty list is []
+		return map[string]*huma.MediaType{mediaType: {Schema: schema}}
 	}
 	op := &huma.Operation{
 		OperationID: d.id, Method: d.method, Path: d.path, Tags: []string{d.tag}, Summary: d.summary,

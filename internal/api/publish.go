@@ -49,7 +49,7 @@ type receipt struct {
 	BlockedBy     string `json:"blockedBy,omitzero" doc:"The prefix that blocks the event's type."`
 }
 
-type receipts struct {
+type batchReceipt struct {
 	Data []receipt `json:"data" nullable:"false"`
 }
 
@@ -81,7 +81,7 @@ func (s *server) addPublishRoutes() {
 	}, asPublisher, publishBatch)
 }
 
-func publishBatch(ctx context.Context, p service.Publisher, r *request, in *batchInput) (receipts, error) {
+func publishBatch(ctx context.Context, p service.Publisher, r *request, in *batchInput) (batchReceipt, error) {
 	batchKey := r.Header.Get(idempotencyHeader)
 	publications := make([]service.Publication, len(in.Events.items))
 	for i, event := range in.Events.items {
@@ -91,7 +91,7 @@ func publishBatch(ctx context.Context, p service.Publisher, r *request, in *batc
 		publications[i] = event.publication(event.TenantID, event.IdempotencyKey)
 	}
 	published, err := p.PublishBatch(ctx, publications)
-	return receipts{mapped(published, showReceipt)}, err
+	return batchReceipt{mapped(published, showReceipt)}, err
 }
 
 // batchEvents stops reading at the limit: millions of empty events fit in a body, and would take far more memory.
@@ -103,6 +103,7 @@ type batchEvents struct {
 func (in *batchInput) limitTo(limits webhook.Limits) { in.Events.limits = limits }
 
 func (b *batchEvents) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
+	b.items = nil // of a repeated name the last value counts, as for any other list
 	if decoder.PeekKind() != '[' {
 		return json.UnmarshalDecode(decoder, &b.items)
 	}

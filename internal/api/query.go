@@ -57,6 +57,12 @@ func readQuery(raw string, known []parameter) (q query, err error) {
 		}
 		q.values[name] = strings.TrimSpace(values[0])
 	}
+	// Any other empty filter is no filter, but an unset variable must not show every tenant's rows.
+	if tenantID, given := q.values["tenantId"]; given {
+		if err := webhook.CheckTenantID(tenantID); err != nil {
+			return q, err
+		}
+	}
 	if q.page.Cursor = q.values["cursor"]; q.values["limit"] != "" {
 		q.page.Limit, err = strconv.Atoi(q.values["limit"])
 		if err != nil || q.page.Limit < 1 || q.page.Limit > service.LargestPageSize {

@@ -23,6 +23,9 @@ func (t *instant) UnmarshalText(text []byte) error {
 	if err != nil {
 		return fmt.Errorf("%s is not an RFC 3339 time; give a date, a time and a zone, as in 2026-01-31T12:00:00Z", webhook.Quote(string(text)))
 	}
+	if year := parsed.UTC().Year(); year < 1 || year > 9999 {
+		return fmt.Errorf("%s is out of range; give a time in the years 1 to 9999 UTC", webhook.Quote(string(text)))
+	}
 	*t = instant(parsed)
 	return nil
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 	"time"
+	"unicode/utf8"
 
 	"github.com/ulak-webhooks/ulak/internal/store"
 	"github.com/ulak-webhooks/ulak/internal/webhook"
@@ -133,6 +134,9 @@ func checkTags(given []string, limits webhook.Limits) ([]string, error) {
 	for _, tag := range given {
 		if tag = strings.TrimSpace(tag); tag == "" {
 			return nil, webhook.Invalid("invalid_text", "tags", "a tag cannot be empty; remove it")
+		}
+		if length := utf8.RuneCountInString(tag); length > limits.LabelLength {
+			return nil, webhook.Invalid("limit_exceeded", "tags", "a tag can have at most %d characters (max-tag-length); one has %d", limits.LabelLength, length)
 		}
 		if err := webhook.CheckLabel("tags", tag, limits.LabelLength); err != nil {
 			return nil, err
