@@ -22,6 +22,7 @@ type Options struct {
 	Egress         *egress.Client
 	Blocked        webhook.Blocklist
 	Limits         webhook.Limits
+	Outboxes       []Outbox
 	Log            *slog.Logger
 }
 
@@ -34,6 +35,7 @@ type Service struct {
 	sender         dispatch.Sender
 	blocked        webhook.Blocklist
 	limits         webhook.Limits
+	outboxes       []Outbox
 	blockedEvents  *blockedEvents
 }
 
@@ -41,7 +43,7 @@ type Service struct {
 func New(o Options) *Service {
 	return &Service{
 		store: o.Store, profiles: o.Profiles, defaultProfile: o.DefaultProfile, egress: o.Egress,
-		sender: dispatch.Sender{Profiles: o.Profiles, Client: o.Egress}, blocked: o.Blocked, limits: o.Limits,
+		sender: dispatch.Sender{Profiles: o.Profiles, Client: o.Egress}, blocked: o.Blocked, limits: o.Limits, outboxes: o.Outboxes,
 		blockedEvents: &blockedEvents{log: o.Log, counts: map[string]int64{}},
 	}
 }

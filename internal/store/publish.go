@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/ulak-webhooks/ulak/internal/webhook"
 )
@@ -18,6 +19,8 @@ const eventOverhead = 512
 type Publication struct {
 	Event          webhook.Event
 	IdempotencyKey string
+	// PublishedAt, if set, stands in for a missing occurrence time. A repeat need not have the same.
+	PublishedAt time.Time
 }
 
 // RepeatError reports a publication that uses an earlier one's idempotency key or event id for something else.
@@ -69,6 +72,9 @@ func (s *Store) prepare(publication Publication) publishItem {
 	}
 	if event.ID == "" {
 		event.ID = webhook.NewID()
+	}
+	if event.OccurredAt.IsZero() {
+		event.OccurredAt = publication.PublishedAt.UTC().Truncate(time.Microsecond)
 	}
 	return item
 }

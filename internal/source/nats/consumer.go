@@ -1,0 +1,75 @@
+package nats
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+)
+
+const (
+	requestTimeout = 5 * time.Second
+
+	// ackWait is how long a dead node's messages wait before another node gets them.
+	ackWait = 10 * time.Second
+)
+
+// connect is needed once: from then on the client reconnects by itself.
+func (s *Source) connect() (*nats.Conn, error) {
+	options := []nats.Option{
+		nats.Name("ulak"), nats.MaxReconnects(-1), nats.ReconnectWait(time.Second), nats.IgnoreAuthErrorAbort(),
+		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { s.log.Warn("NATS reports an error", "error", err) }),
+	}
+	if s.options.CredentialsFile != "" {
+		options = append(options, nats.UserCredentials(s.options.CredentialsFile))
+	}
+	conn, err := nats.Connect(s.options.URL, options...)
+	if err != nil {
+		return nil, fmt.Errorf("connect to nats-url: %w", err)
+	}
+	return conn, nil
+}
+
+// findConsumer creates the durable consumer if there is none. One that exists is the operator's, and is never changed.
+func (s *Source) findConsumer(ctx context.Context, conn *nats.Conn) (jetstream.Consumer, error) {
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	js, err := jetstream.New(conn)
+	if err != nil {
+		return nil, err
+	}
+	o := s.options
+	consumer, err := js.Consumer(ctx, o.Stream, o.Consumer)
+	if errors.Is(err, jetstream.ErrConsumerNotFound) {
+		consumer, err = js.CreateConsumer(ctx, o.Stream, jetstream.ConsumerConfig{
+			Durable: o.Consumer, FilterSubject: o.Subject, AckPolicy: jetstream.AckExplicitPolicy, AckWait: ackWait, MaxAckPending: 16 * batchMessages,
+		})
+	}
+	switch {
+	case errors.Is(err, jetstream.ErrStreamNotFound):
+		return nil, fmt.Errorf("there is no stream %s; create it, or correct nats-stream", o.Stream)
+	case err != nil:
+		return nil, fmt.Errorf("open consumer %s of stream %s: %w", o.Consumer, o.Stream, err)
+	}
+	if fault := s.faultOf(consumer.CachedInfo().Config); fault != "" {
+		return nil, fmt.Errorf("consumer %s %s; change it, or give nats-consumer a new name", o.Consumer, fault)
+	}
+	return consumer, nil
+}
+
+func (s *Source) faultOf(config jetstream.ConsumerConfig) string {
+	subject := s.options.Subject
+	switch {
+	case config.AckPolicy != jetstream.AckExplicitPolicy:
+		return "does not take explicit acknowledgements, so events could be lost"
+	case config.HeadersOnly:
+		return "delivers only headers"
+	case subject != "" && config.FilterSubject != subject && !slices.Equal(config.FilterSubjects, []string{subject}):
+		return "has another filter than nats-subject"
+	}
+	return ""
+}
