@@ -37,7 +37,7 @@ func newRootCommand() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.SetFlagErrorFunc(explainFlagError)
-	root.AddCommand(newServeCommand(), newBenchCommand(), newMigrateCommand())
+	root.AddCommand(newDemoCommand(), newServeCommand(), newBenchCommand(), newMigrateCommand(), newOutboxCommand(), newMigrateStoreCommand())
 	return root
 }
 
