@@ -7,6 +7,7 @@ import (
 	"net/netip"
 	"time"
 
+	"github.com/ulak-webhooks/ulak/internal/source/nats"
 	"github.com/ulak-webhooks/ulak/internal/webhook"
 )
 
@@ -18,6 +19,11 @@ type Config struct {
 	DatabaseURL string
 	// NoMigrate refuses a store in an older format instead of migrating it.
 	NoMigrate bool
+
+	// OutboxURL is an application's PostgreSQL database, prepared by InstallOutbox, whose calls of ulak.publish become
+	// events. The database of DatabaseURL has an outbox without it.
+	OutboxURL string
+	NATS      NATSConfig
 
 	// AdminKey is the operator's bearer token.
 	AdminKey string
@@ -59,6 +65,17 @@ type JWTConfig struct {
 	Roles []string
 }
 
+// NATSConfig makes Ulak take in events from a JetStream stream, if URL and Stream are set.
+type NATSConfig struct {
+	URL    string
+	Stream string
+	// Consumer names the durable consumer that all nodes share.
+	Consumer string
+	// Subject, if set, selects which of the stream's messages are events.
+	Subject         string
+	CredentialsFile string
+}
+
 // Limits bounds what callers may ask for, and what a node has in flight.
 type Limits struct {
 	EndpointsPerTenant   int
@@ -81,6 +98,7 @@ func DefaultConfig() Config {
 	limits := webhook.DefaultLimits()
 	return Config{
 		DataDir:         "./ulak-data",
+		NATS:            NATSConfig{Consumer: nats.DefaultConsumer},
 		JWT:             JWTConfig{TenantClaim: "tenantId", PermissionsClaim: "permissions", RoleClaim: "role"},
 		Profile:         "standard",
 		BlockedPrefixes: webhook.DefaultBlocklist(),

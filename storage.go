@@ -26,7 +26,9 @@ func Migrate(ctx context.Context, config Config) error {
 	if err != nil {
 		return err
 	}
-	return db.Close()
+	var own sources
+	defer own.close()
+	return errors.Join(db.Close(), own.addStoreOutbox(ctx, config))
 }
 
 func openDatabase(ctx context.Context, config Config) (store.Database, error) {

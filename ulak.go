@@ -27,6 +27,7 @@ type Ulak struct {
 	client     *egress.Client
 	dispatcher *dispatch.Dispatcher
 	publisher  service.Publisher
+	sources    sources
 	handler    http.Handler
 
 	open    context.Context // ends with Close
@@ -50,28 +51,35 @@ func Open(ctx context.Context, config Config) (*Ulak, error) {
 		return nil, fmt.Errorf("profile: there is no profile %s; choose from %s", webhook.Quote(config.Profile), strings.Join(profiles.Names(), ", "))
 	}
 	u := &Ulak{}
-	if u.store, err = openStore(ctx, &config); err != nil {
+	if err = u.sources.addConfigured(ctx, config); err == nil {
+		u.store, err = openStore(ctx, &config)
+	}
+	if err != nil {
+		u.sources.close()
 		return nil, err
 	}
 	u.config = config
 	u.client = egress.NewClient(egress.Options{Allow: config.AllowNetworks, Limits: config.Limits.forCallers(), MaxIdleConnections: config.Limits.AttemptsInFlight})
 	u.open, u.close = context.WithCancel(context.WithoutCancel(ctx))
 	u.closed = sync.OnceValue(u.shutDown)
-	if err := u.assemble(profiles); err != nil {
+	if err := u.assemble(ctx, profiles); err != nil {
 		return nil, errors.Join(err, u.Close())
 	}
 	return u, nil
 }
 
-func (u *Ulak) assemble(profiles *profile.Set) error {
+func (u *Ulak) assemble(ctx context.Context, profiles *profile.Set) error {
 	config := u.config
+	if err := u.sources.addStoreOutbox(ctx, config); err != nil {
+		return err
+	}
 	authenticator, err := auth.New(u.open, config.AdminKey, u.store, auth.JWTOptions(config.JWT), config.Logger)
 	if err != nil {
 		return err
 	}
 	useCases := service.New(service.Options{
 		Store: u.store, Profiles: profiles, DefaultProfile: config.Profile, Egress: u.client,
-		Blocked: config.blocklist(), Limits: config.Limits.forCallers(), Log: config.Logger,
+		Blocked: config.blocklist(), Limits: config.Limits.forCallers(), Outboxes: u.sources.forOperators(), Log: config.Logger,
 	})
 	u.handler = api.New(api.Options{Service: useCases, Auth: authenticator, Ready: u.store.Ping, Log: config.Logger})
 	u.dispatcher = &dispatch.Dispatcher{
@@ -85,8 +93,8 @@ func (u *Ulak) assemble(profiles *profile.Set) error {
 // Handler serves the HTTP API, /healthz and /readyz. To mount it under a prefix, use http.StripPrefix.
 func (u *Ulak) Handler() http.Handler { return u.handler }
 
-// Run delivers events until ctx ends or Close is called. It then waits for the attempts under way, records them and
-// returns nil. It outlasts any outage of the store.
+// Run delivers events, and takes in those of outboxes and NATS, until ctx ends or Close is called. It then waits for
+// the attempts under way, records them and returns nil. It outlasts any outage of the store.
 func (u *Ulak) Run(ctx context.Context) error {
 	if !u.running.TryLock() {
 		return errors.New("ulak: Run is already running")
@@ -104,6 +112,9 @@ func (u *Ulak) Run(ctx context.Context) error {
 	work.Go(func() {
 		u.store.RunUpkeep(ctx, store.Upkeep{Retention: u.config.Retention, PauseHold: u.config.PauseHold})
 	})
+	for _, origin := range u.sources.all {
+		work.Go(func() { origin.Run(ctx, u.publisher) })
+	}
 	work.Wait()
 	return nil
 }
@@ -115,6 +126,7 @@ func (u *Ulak) shutDown() error {
 	u.close()
 	u.running.Lock()
 	defer u.running.Unlock()
+	u.sources.close()
 	u.client.Close()
 	return u.store.Close()
 }

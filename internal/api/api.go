@@ -48,6 +48,7 @@ func New(options Options) http.Handler {
 	s.addReplayRoutes()
 	s.addCatalogRoutes()
 	s.addKeyRoutes()
+	s.addOutboxRoutes()
 
 	document := sync.OnceValues(func() ([]byte, error) { return openAPI(s.routes).MarshalJSON() })
 	s.handle(http.MethodGet, root+"/openapi.json", func(w http.ResponseWriter, r *http.Request) {

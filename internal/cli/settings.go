@@ -44,6 +44,13 @@ func (o *options) settings() []setting {
 		{"admin-key", text(&o.AdminKey), "the operator's bearer token (default: generated, and kept in --data)"},
 		{"encryption-key", texts(&o.EncryptionKeys), "32 bytes in base64; the first seals secrets, all open them (default: generated, and kept in --data)"},
 
+		{"outbox-url", text(&o.OutboxURL), "postgres://… of your application's database, whose calls of ulak.publish become events"},
+		{"nats-url", text(&o.NATS.URL), "take in events from NATS JetStream at these servers, separated by commas"},
+		{"nats-stream", text(&o.NATS.Stream), "stream that holds the events"},
+		{"nats-consumer", text(&o.NATS.Consumer), "durable consumer that all nodes share; it is created if there is none"},
+		{"nats-subject", text(&o.NATS.Subject), "read only the stream's messages with this subject, which may have wildcards"},
+		{"nats-credentials", text(&o.NATS.CredentialsFile), "path of a NATS .creds file"},
+
 		{"profile", text(&o.Profile), "profile of new endpoints"},
 		{"allow-network", networks(&o.AllowNetworks), "network that endpoints may reach although it is not public"},
 		{"blocked-prefix", clearable(texts(&o.BlockedPrefixes)), "start of the event types that never leave; replaces the list, and an empty value clears it"},

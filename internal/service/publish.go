@@ -110,8 +110,8 @@ func (p Publisher) check(publication *Publication) (err error) {
 			return err
 		}
 	}
-	if year := event.OccurredAt.UTC().Year(); year < 1 || year > 9999 {
-		return webhook.Invalid("invalid_time", "occurredAt", "occurredAt must fall in the years 1 to 9999")
+	if err := webhook.CheckOccurredAt(event.OccurredAt); err != nil {
+		return err
 	}
 	event.OccurredAt = event.OccurredAt.UTC().Truncate(time.Microsecond)
 	if err := webhook.CheckLabel("orderingKey", event.OrderingKey, longestKey); err != nil {

@@ -63,5 +63,13 @@ func CheckData(data []byte) error {
 	return nil
 }
 
+// CheckOccurredAt refuses a time that RFC 3339 cannot spell.
+func CheckOccurredAt(occurredAt time.Time) error {
+	if year := occurredAt.UTC().Year(); year < 1 || year > 9999 {
+		return Invalid("invalid_time", "occurredAt", "occurredAt must fall in the years 1 to 9999")
+	}
+	return nil
+}
+
 // ErrMissingData is the refusal of an event without data.
 var ErrMissingData = Invalid("missing_data", "data", "data is missing; give any JSON value, such as {} or null")
