@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"path/filepath"
+	"runtime"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -17,6 +18,10 @@ import (
 	"github.com/ulak-webhooks/ulak"
 	"github.com/ulak-webhooks/ulak/internal/datadir"
 )
+
+// heapFloor is memory that is never touched, and so never resident, but that the garbage collector counts as live.
+// Without it a heap of a few megabytes is collected dozens of times a second under load.
+const heapFloor = 16 << 20
 
 func newServeCommand() *cobra.Command {
 	command := &cobra.Command{
@@ -34,6 +39,7 @@ Each setting is a flag (--pause-hold), a variable (ULAK_PAUSE_HOLD) and a key in
 		if err != nil {
 			return err
 		}
+		defer runtime.KeepAlive(make([]byte, heapFloor))
 		return serve(command.Context(), o, func(url string) { announce(command.OutOrStdout(), o, url) })
 	}
 	return command

@@ -54,6 +54,9 @@ func Open(ctx context.Context, folder string, migrate bool) (_ *DB, err error) {
 		}
 	}()
 
+	// As durable as fsync, but it does not wait for the file's timestamps. It fails only where there is no such call.
+	_, _ = driver.Fdatasync(true)
+
 	path, err := filepath.Abs(filepath.Join(folder, FileName))
 	if err != nil {
 		return nil, err
