@@ -101,7 +101,7 @@ func create(programs, setting string) (_ *Server, err error) {
 		return nil, err
 	}
 	// The odd time zone shows up any time that is stored without one.
-	settings := fmt.Sprintf("listen_addresses='127.0.0.1'\nport=%d\nunix_socket_directories=''\nmax_connections=300\ntimezone='Asia/Bangkok'\n%s\n", s.Port, setting)
+	settings := fmt.Sprintf("listen_addresses='127.0.0.1'\nport=%d\nunix_socket_directories=''\nmax_connections=300\nmax_prepared_transactions=4\ntimezone='Asia/Bangkok'\n%s\n", s.Port, setting)
 	if err := os.WriteFile(filepath.Join(s.folder, "data", "postgresql.auto.conf"), []byte(settings), 0o600); err != nil {
 		return nil, err
 	}
