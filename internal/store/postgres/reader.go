@@ -36,6 +36,7 @@ func (db *DB) Search(ctx context.Context, sql string, args ...any) (store.Rows, 
 
 func (db *DB) read(ctx context.Context, timeout time.Duration, finished func(), sql string, args []any) (store.Rows, error) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
+	args = storable(args)
 	found, err := db.start(ctx, sql, args)
 	if isHangUp(err) {
 		found, err = db.start(ctx, sql, args)

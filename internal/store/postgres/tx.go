@@ -29,13 +29,13 @@ func (t *tx) note(err error) error {
 func (t *tx) Exec(ctx context.Context, sql string, args ...any) (int64, error) {
 	ctx, cancel := context.WithTimeout(ctx, statementTimeout)
 	defer cancel()
-	tag, err := t.conn.Exec(ctx, sql, args...)
+	tag, err := t.conn.Exec(ctx, sql, storable(args)...)
 	return tag.RowsAffected(), t.note(err)
 }
 
 func (t *tx) Query(ctx context.Context, sql string, args ...any) (store.Rows, error) {
 	ctx, cancel := context.WithTimeout(ctx, statementTimeout)
-	found, err := t.conn.Query(ctx, sql, args...)
+	found, err := t.conn.Query(ctx, sql, storable(args)...)
 	if err != nil {
 		cancel()
 		return nil, t.note(err)
