@@ -194,6 +194,13 @@ func (c *committer) take() (group []*write, task *write, closed bool) {
 func (c *committer) commit(group []*write) {
 	attempted, err := c.transact(context.Background(), group)
 	outage := webhook.KindOf(err) == webhook.KindUnavailable
+	if outage {
+		// Those behind would each wait as long for the same answer. One that comes after the answer gets its own try.
+		c.mu.Lock()
+		attempted = slices.Concat(attempted, c.grouped, c.tasks)
+		c.grouped, c.tasks = nil, nil
+		c.mu.Unlock()
+	}
 	switch {
 	case err == nil:
 		c.answer(attempted, nil)
@@ -209,14 +216,6 @@ func (c *committer) commit(group []*write) {
 	} else if err == nil && c.failing && len(attempted) > 0 {
 		c.store.log.Info("the store accepts writes again")
 		c.failing = false
-	}
-	if outage {
-		// Those behind would each wait as long for the same answer.
-		c.mu.Lock()
-		behind := slices.Concat(c.grouped, c.tasks)
-		c.grouped, c.tasks = nil, nil
-		c.mu.Unlock()
-		c.fail(behind, err)
 	}
 }
 
