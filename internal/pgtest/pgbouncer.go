@@ -2,6 +2,7 @@ package pgtest
 
 import (
 	"bufio"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -36,7 +37,7 @@ func Pooled(tb testing.TB, databaseURL string) string {
 	if err := errors.Join(os.WriteFile(file, []byte(settings), 0o600), giveAway(file)); err != nil {
 		tb.Fatal(err)
 	}
-	command := exec.CommandContext(tb.Context(), program, file)
+	command := exec.CommandContext(context.WithoutCancel(tb.Context()), program, file) // later cleanups still need it
 	unprivileged(command)
 	log, err := command.StderrPipe()
 	if err == nil {
@@ -45,7 +46,7 @@ func Pooled(tb testing.TB, databaseURL string) string {
 	if err != nil {
 		tb.Fatal(err)
 	}
-	tb.Cleanup(func() { _ = command.Wait() })
+	tb.Cleanup(func() { _, _ = command.Process.Kill(), command.Wait() })
 
 	var said strings.Builder
 	for lines := bufio.NewScanner(log); lines.Scan(); {

@@ -1,0 +1,272 @@
+package store_test
+
+import (
+	"cmp"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/ulak-webhooks/ulak/internal/store"
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+// model is what the store should hold, newest first.
+type model struct {
+	events     []*webhook.Event
+	deliveries []modelDelivery
+}
+
+type modelDelivery struct {
+	event    *webhook.Event
+	endpoint *webhook.Endpoint
+	status   webhook.DeliveryStatus
+}
+
+func pick[T any](random *rand.Rand, from ...T) T { return from[random.IntN(len(from))] }
+
+// mostly returns common nineteen times in twenty.
+func mostly[T any](random *rand.Rand, common T, rare ...T) T {
+	if random.IntN(20) > 0 {
+		return common
+	}
+	return pick(random, rare...)
+}
+
+// fill gives a tenant endpoints and events whose ids other tenants use too, and ends most of the deliveries.
+func (m *model) fill(h *holder, random *rand.Rand, tenantID string, endpointCount, eventCount int) {
+	n := h.n
+	var endpoints []*webhook.Endpoint
+	for i := range endpointCount {
+		endpoints = append(endpoints, n.addEndpoint(tenantID, "p"+strconv.Itoa(i)))
+	}
+	var batch []store.Publication
+	for i := range eventCount {
+		targets := []string{pick(random, endpoints...).ID, mostly(random, "nobody", endpoints[0].ID)}
+		if eventCount < 100 {
+			targets = append(targets, pick(random, endpoints...).ID, pick(random, endpoints...).ID)
+		}
+		batch = append(batch, event(tenantID, "e"+strconv.Itoa(i), onlyTo(targets...),
+			typed(mostly(random, "common", "rare", "auth.blocked")), tagged(mostly(random, []string{"common"}, nil, []string{"rare", "common"})...)))
+	}
+	for part := range slices.Chunk(batch, 250) {
+		n.publish(part...)
+	}
+	positions := column[webhook.Position](n, "SELECT pos FROM ulak.events WHERE tenant = (SELECT key FROM ulak.tenants WHERE id = $1) ORDER BY sequence", tenantID)
+	var results []*store.Result
+	for i := range batch {
+		event := &batch[i].Event
+		event.Position = positions[i]
+		m.events = append(m.events, event)
+		for _, e := range endpoints {
+			if event.Type == "auth.blocked" || !slices.Contains(event.EndpointIDs, e.ID) {
+				continue
+			}
+			status := pick(random, webhook.DeliveryPending, webhook.DeliverySucceeded, webhook.DeliveryFailed, webhook.DeliveryCanceled)
+			m.deliveries = append(m.deliveries, modelDelivery{event, e, status})
+			if status != webhook.DeliveryPending {
+				results = append(results, &store.Result{Lane: laneOf(e), Job: store.Job{Event: event}, Status: status})
+			}
+		}
+	}
+	h.record(results...)
+}
+
+func (m *model) sort() {
+	slices.SortFunc(m.events, func(a, b *webhook.Event) int { return cmp.Compare(b.Position, a.Position) })
+	slices.SortFunc(m.deliveries, func(a, b modelDelivery) int {
+		return cmp.Or(cmp.Compare(b.event.Position, a.event.Position), cmp.Compare(b.endpoint.Key, a.endpoint.Key))
+	})
+}
+
+func unsetOr[T ~string](filter, value T) bool { return filter == "" || filter == value }
+
+func passes(e *webhook.Event, f store.EventFilter) bool {
+	at := e.Position.Time()
+	return unsetOr(f.TenantID, e.TenantID) && unsetOr(f.Type, e.Type) && (f.Tag == "" || slices.Contains(e.Tags, f.Tag)) &&
+		!at.Before(f.Since) && (f.Until.IsZero() || at.Before(f.Until))
+}
+
+// filter sets the fields that the bits of mask name. It takes them from one delivery, so that something matches.
+func (m *model) filter(random *rand.Rand, tenantID string, mask int) (f store.DeliveryFilter) {
+	d := pick(random, m.deliveries...)
+	for wantsRare := random.IntN(3) == 0; !unsetOr(tenantID, d.event.TenantID) || wantsRare && d.event.Type != "rare" && len(d.event.Tags) < 2; {
+		d = pick(random, m.deliveries...)
+		wantsRare = wantsRare && random.IntN(5000) > 0
+	}
+	at := d.event.Position.Time().In(time.FixedZone("", 3*3600))
+	margin := func() time.Duration { return pick(random, 0, 20*time.Microsecond, time.Hour, time.Hour) }
+	f.TenantID = tenantID
+	for bit, set := range []func(){
+		func() { f.Type = d.event.Type },
+		func() { f.Tag = append(slices.Clone(d.event.Tags), "absent")[0] },
+		func() {
+			f.Period = pick(random, store.Period{Since: at.Add(-margin())}, store.Period{Until: at.Add(margin())}, store.Period{Since: at.Add(-margin()), Until: at.Add(margin())})
+		},
+		func() { f.Status = d.status },
+		func() { f.EndpointID = d.endpoint.ID },
+		func() { f.EventID = d.event.ID },
+	} {
+		if mask>>bit&1 == 1 {
+			set()
+		}
+	}
+	return f
+}
+
+// checkPages compares a list's first pages with want. Each must be full unless it is the last.
+func checkPages[T any](t *testing.T, what string, limit int, want []string, name func(T) string, list func(store.PageRequest) (store.Page[T], error)) {
+	t.Helper()
+	request := store.PageRequest{Limit: limit}
+	for i := range 3 {
+		page := must(list(request))(t)
+		size := min(limit, len(want))
+		if got := mapped(page.Items, name); !slices.Equal(got, want[:size]) || (page.Next != "") != (len(want) > size) {
+			t.Fatalf("%s, page %d:\n got %v, next %q\nwant %v of %d", what, i, got, page.Next, want[:size], len(want))
+		}
+		if want, request.Cursor = want[size:], page.Next; page.Next == "" {
+			return
+		}
+	}
+}
+
+func (m *model) check(t *testing.T, n *node, f store.DeliveryFilter, limit int) {
+	t.Helper()
+	var want []string
+	for _, d := range m.deliveries {
+		if passes(d.event, f.EventFilter) && unsetOr(f.Status, d.status) && unsetOr(f.EndpointID, d.endpoint.ID) && unsetOr(f.EventID, d.event.ID) && len(want) <= 3*limit {
+			want = append(want, strings.Join([]string{d.event.TenantID, d.event.ID, d.endpoint.ID, string(d.status)}, "/"))
+		}
+	}
+	checkPages(t, fmt.Sprintf("deliveries %+v", f), limit, want,
+		func(d *webhook.Delivery) string {
+			return strings.Join([]string{d.TenantID, d.EventID, d.EndpointID, string(d.Status)}, "/")
+		},
+		func(r store.PageRequest) (store.Page[*webhook.Delivery], error) { return n.Deliveries(n.ctx, f, r) })
+
+	if f.TenantID == "" || f != (store.DeliveryFilter{EventFilter: f.EventFilter}) {
+		return
+	}
+	want = nil
+	for _, e := range m.events {
+		if passes(e, f.EventFilter) {
+			want = append(want, e.ID)
+		}
+	}
+	checkPages(t, fmt.Sprintf("events %+v", f.EventFilter), limit, want, func(e *webhook.Event) string { return e.ID },
+		func(r store.PageRequest) (store.Page[*webhook.Event], error) {
+			return n.Events(n.ctx, f.EventFilter, r)
+		})
+}
+
+const filterCombinations = 1 << 6
+
+func TestEveryFilterAgreesWithAModel(t *testing.T) {
+	everywhere(t, func(t *testing.T, n *node) {
+		random, m, h := rand.New(rand.NewPCG(1, 2)), &model{}, n.join()
+		m.fill(h, random, "long", 3, store.FewEvents+250)
+		m.fill(h, random, "wide", store.FewEndpoints+2, 60)
+		for i := range 4 {
+			m.fill(h, random, "small"+strconv.Itoa(i), 2, 6)
+		}
+		(&model{}).fill(h, random, "deleted", 2, 6)
+		check(t, n.DeleteTenant(n.ctx, "deleted"))
+		m.sort()
+		for _, tenantID := range []string{"", "long", "wide"} {
+			for mask := range filterCombinations {
+				m.check(t, n, m.filter(random, tenantID, mask), pick(random, 1, 2, 7))
+			}
+		}
+		for _, id := range []string{"e0", "e1", "e2"} {
+			m.check(t, n, store.DeliveryFilter{EventID: id}, 1)
+		}
+	})
+}
+
+// Nodes draw positions apart, so on PostgreSQL two tenants' events can have the same one.
+func TestTenantsThatShareAPositionStayApart(t *testing.T) {
+	onKinds(t, func(t *testing.T, s *site) {
+		n, random, m := s.start(), rand.New(rand.NewPCG(3, 4)), &model{}
+		h := n.join()
+		tenants := []string{"a", "b", "c"}
+		for _, tenantID := range tenants {
+			m.fill(h, random, tenantID, 2, 40)
+		}
+		h.Leave(n.ctx)
+		for _, table := range []string{"queue", "outcomes", "event_tags", "events"} {
+			n.exec("UPDATE ulak." + table + " d SET pos = (SELECT 1000 + sequence FROM ulak.events WHERE pos = d.pos)")
+		}
+		for i, e := range m.events {
+			e.Position = webhook.Position(1001 + i%40)
+		}
+		m.sort()
+		for _, tenantID := range []string{"", "a"} {
+			for mask := range filterCombinations {
+				m.check(t, n, m.filter(random, tenantID, mask), pick(random, 1, 2, 7))
+			}
+		}
+
+		check(t, n.DeleteTenant(n.ctx, "a"))
+		n.complete(n.PurgeStep())
+		m.deliveries = slices.DeleteFunc(m.deliveries, func(d modelDelivery) bool { return d.event.TenantID == "a" })
+		m.check(t, n, store.DeliveryFilter{}, 250)
+		m.check(t, n, store.DeliveryFilter{EventFilter: store.EventFilter{TenantID: "b", Tag: "common"}}, 250)
+		equal(t, "deliveries stored", n.count("queue")+n.count("outcomes"), len(m.deliveries))
+	}, "postgres")
+}
+
+func TestPagingWhileRowsAreAdded(t *testing.T) {
+	everywhere(t, func(t *testing.T, n *node) {
+		a := n.addEndpoint("acme", "a")
+		n.addEndpoint("acme", "b")
+		p := event("acme", "", tagged("t"))
+		n.publishMany(6, p)
+		h := n.join()
+		for _, filter := range []store.DeliveryFilter{
+			{}, {EndpointID: "a"}, {EndpointID: "b", Status: webhook.DeliveryPending},
+			{EventFilter: store.EventFilter{TenantID: "acme"}}, {EventFilter: store.EventFilter{TenantID: "acme", Tag: "t", Type: p.Event.Type}},
+		} {
+			refs := func(limit int, between func()) []webhook.DeliveryRef {
+				return mapped(allPages(t, limit, func(r store.PageRequest) (store.Page[*webhook.Delivery], error) {
+					defer between()
+					return n.Deliveries(n.ctx, filter, r)
+				}), func(d *webhook.Delivery) webhook.DeliveryRef { return d.Ref })
+			}
+			want := refs(250, func() {})
+			equal(t, fmt.Sprintf("%+v", filter), refs(7, func() {
+				n.publish(p)
+				h.finish(a, webhook.DeliverySucceeded, h.ready(a)[0])
+			}), want)
+		}
+
+		want := n.history("acme")
+		slices.Reverse(want)
+		equal(t, "events", allPages(t, 4, func(r store.PageRequest) (store.Page[*webhook.Event], error) {
+			defer n.publish(p)
+			return n.Events(n.ctx, store.EventFilter{TenantID: "acme", Tag: "t"}, r)
+		}), want)
+	})
+}
+
+func TestListGoesOnWhenDeliveriesEndDuringASearch(t *testing.T) {
+	everywhere(t, func(t *testing.T, n *node) {
+		e, h := n.addEndpoint("acme", "a"), n.join()
+		n.publishMany(8, event("acme", ""))
+		jobs := h.ready(e)
+		n.db.watch(func(sql string, _ []any) {
+			if strings.Contains(sql, "d.pos IN (") {
+				n.db.beforeSQL.Store(nil)
+				h.finish(e, webhook.DeliverySucceeded, jobs[6:]...)
+			}
+		})
+		filter := store.DeliveryFilter{EventFilter: store.EventFilter{TenantID: "acme", Type: "order.created"}, Status: webhook.DeliveryPending}
+		listed := allPages(t, 3, func(r store.PageRequest) (store.Page[*webhook.Delivery], error) {
+			return n.Deliveries(n.ctx, filter, r)
+		})
+		slices.Reverse(listed)
+		equal(t, "pending", mapped(listed, func(d *webhook.Delivery) string { return d.EventID }), idsOf(jobs[:6]))
+	})
+}
