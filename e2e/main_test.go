@@ -3,10 +3,15 @@
 package e2e
 
 import (
+	"flag"
 	"os"
 	"testing"
 
 	"github.com/ulak-webhooks/ulak/e2e/harness"
 )
 
-func TestMain(m *testing.M) { os.Exit(harness.Main(m)) }
+func TestMain(m *testing.M) {
+	// The fault tests mostly wait for leases to run out, so they need not take turns on two cores. The command line overrides this.
+	_ = flag.Set("test.parallel", "5")
+	os.Exit(harness.Main(m))
+}
