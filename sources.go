@@ -26,7 +26,7 @@ func (s *sources) addConfigured(ctx context.Context, config Config) error {
 		}
 		s.all = append(s.all, stream)
 	}
-	if config.OutboxURL == "" {
+	if config.OutboxURL == "" || config.OutboxURL == config.DatabaseURL {
 		return nil
 	}
 	box, err := s.addOutbox("outbox-url", config.OutboxURL, config)

@@ -55,17 +55,23 @@ func (s *Source) findConsumer(ctx context.Context, conn *nats.Conn) (jetstream.C
 	case err != nil:
 		return nil, fmt.Errorf("open consumer %s of stream %s: %w", o.Consumer, o.Stream, err)
 	}
-	if fault := s.faultOf(consumer.CachedInfo().Config); fault != "" {
+	if fault := s.faultOf(consumer.CachedInfo().Config, largestMessage(conn)); fault != "" {
 		return nil, fmt.Errorf("consumer %s %s; change it, or give nats-consumer a new name", o.Consumer, fault)
 	}
 	return consumer, nil
 }
 
-func (s *Source) faultOf(config jetstream.ConsumerConfig) string {
+func largestMessage(conn *nats.Conn) int { return int(conn.MaxPayload()) + framingBytes }
+
+func (s *Source) faultOf(config jetstream.ConsumerConfig, largestMessage int) string {
 	subject := s.options.Subject
 	switch {
 	case config.AckPolicy != jetstream.AckExplicitPolicy:
 		return "does not take explicit acknowledgements, so events could be lost"
+	case config.MaxDeliver > 0:
+		return "has a max_deliver, so an outage could lose events"
+	case config.MaxRequestMaxBytes > 0 && config.MaxRequestMaxBytes < largestMessage:
+		return fmt.Sprintf("has a max_bytes below %d, so a large message would block it", largestMessage)
 	case config.HeadersOnly:
 		return "delivers only headers"
 	case subject != "" && config.FilterSubject != subject && !slices.Equal(config.FilterSubjects, []string{subject}):

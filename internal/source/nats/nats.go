@@ -105,9 +105,9 @@ func (r *reader) receive(ctx context.Context) (err error) {
 }
 
 func (r *reader) startFetch() (jetstream.MessageBatch, error) {
-	// A consumer that the operator made may set lower bounds. Otherwise the largest message must fit, or it would never come.
+	// A consumer that the operator made may set lower bounds. The largest message must fit, or it would never come.
 	config := r.consumer.CachedInfo().Config
-	bytes := cmp.Or(config.MaxRequestMaxBytes, max(batchBytes, int(r.conn.MaxPayload())+framingBytes))
+	bytes := cmp.Or(config.MaxRequestMaxBytes, max(batchBytes, largestMessage(r.conn)))
 	wait := min(fetchWait, cmp.Or(config.MaxRequestExpires, fetchWait))
 	return r.consumer.Fetch(min(batchMessages, cmp.Or(config.MaxRequestBatch, batchMessages)),
 		jetstream.FetchMaxBytes(bytes), jetstream.FetchMaxWait(wait), jetstream.FetchHeartbeat(min(heartbeat, wait/2)))

@@ -22,6 +22,7 @@ const (
 // row is a row of the outbox, on its way to the store or to being set aside.
 type row struct {
 	position              int64
+	publishedAt           time.Time
 	dataBytes, otherBytes int
 	offer                 *service.Offer // nil until it is read or refused, and if it was gone by then
 }

@@ -105,6 +105,18 @@ func (d *drainer) drainBatch(ctx context.Context) error {
 	return nil
 }
 
+// rowKeys names rows by their time too: after a failover or a restore, a position can be drawn a second time.
+type rowKeys struct {
+	positions []int64
+	times     []time.Time
+}
+
+func (k *rowKeys) add(r *row) {
+	k.positions, k.times = append(k.positions, r.position), append(k.times, r.publishedAt)
+}
+
+const deleteRows = `DELETE FROM ulak.outbox WHERE position = ANY ($1::bigint[]) AND published_at = ANY ($2::timestamptz[])`
+
 // settle deletes the rows that were stored, and sets aside those that were refused.
 func (o *Outbox) settle(running context.Context, rows []*row) error {
 	ctx, cancel := context.WithCancel(context.WithoutCancel(running))
@@ -112,20 +124,20 @@ func (o *Outbox) settle(running context.Context, rows []*row) error {
 	defer context.AfterFunc(running, func() { time.AfterFunc(settleGrace, cancel) })()
 
 	var (
-		stored  []int64
+		stored  rowKeys
 		refused refusedRows
 	)
 	for _, r := range rows {
 		switch {
 		case r.offer == nil:
 		case r.offer.Refusal == nil:
-			stored = append(stored, r.position)
+			stored.add(r)
 		default:
 			refused.add(r)
 		}
 	}
 	err := o.transact(ctx, func(batch *pgx.Batch) {
-		batch.Queue(`DELETE FROM ulak.outbox WHERE position = ANY ($1::bigint[])`, stored)
+		batch.Queue(deleteRows, stored.positions, stored.times)
 		refused.queue(batch)
 	})
 	if err == nil {

@@ -28,7 +28,7 @@ const (
 
 	// A transaction that commits during a pass waits for the next, or its later rows could overtake its earlier ones.
 	// A row from a transaction that has yet to happen was restored from another server.
-	headOfPass = `SELECT position, octet_length(data), octet_length(concat(tenant, type, id, ordering_key, channels, tags)) FROM ulak.outbox
+	headOfPass = `SELECT position, published_at, octet_length(data), octet_length(concat(tenant, type, id, ordering_key, channels, tags)) FROM ulak.outbox
 		WHERE position BETWEEN $1 AND $2 AND (pg_visible_in_snapshot(xid, $3::pg_snapshot) OR xid >= pg_snapshot_xmax(pg_current_snapshot()))
 		ORDER BY position LIMIT $4`
 )
@@ -52,7 +52,7 @@ func (o *Outbox) head(ctx context.Context, p pass) (found []*row, err error) {
 		batch.Queue(headOfPass, p.first, p.last, p.snapshot, min(batchRows, o.limits.BatchEvents)).Query(func(rows pgx.Rows) (err error) {
 			found, err = pgx.CollectRows(rows, func(columns pgx.CollectableRow) (*row, error) {
 				r := &row{}
-				return r, columns.Scan(&r.position, &r.dataBytes, &r.otherBytes)
+				return r, columns.Scan(&r.position, &r.publishedAt, &r.dataBytes, &r.otherBytes)
 			})
 			return err
 		})

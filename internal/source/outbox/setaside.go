@@ -17,12 +17,13 @@ const eventColumns = `published_at, tenant, type, data, id, occurred_at, orderin
 
 // refusedRows holds rows to set aside, column by column.
 type refusedRows struct {
-	positions           []int64
+	rowKeys
 	ids, codes, reasons []string
 }
 
 func (rr *refusedRows) add(r *row) {
-	rr.positions, rr.ids = append(rr.positions, r.position), append(rr.ids, webhook.NewID())
+	rr.rowKeys.add(r)
+	rr.ids = append(rr.ids, webhook.NewID())
 	rr.codes, rr.reasons = append(rr.codes, r.offer.Refusal.Code), append(rr.reasons, r.offer.Refusal.Detail)
 }
 
@@ -30,11 +31,11 @@ func (rr *refusedRows) queue(batch *pgx.Batch) {
 	if len(rr.positions) == 0 {
 		return
 	}
-	batch.Queue(`WITH moved AS (DELETE FROM ulak.outbox WHERE position = ANY ($1::bigint[]) RETURNING *)
+	batch.Queue(`WITH moved AS (`+deleteRows+` RETURNING *)
 		INSERT INTO ulak.outbox_set_aside (row_id, code, reason, `+eventColumns+`)
 		SELECT row_id, code, reason, `+eventColumns+`
-		FROM moved JOIN unnest($1::bigint[], $2::uuid[], $3::text[], $4::text[]) refusal (position, row_id, code, reason) USING (position)`,
-		rr.positions, rr.ids, rr.codes, rr.reasons)
+		FROM moved JOIN unnest($1::bigint[], $3::uuid[], $4::text[], $5::text[]) refusal (position, row_id, code, reason) USING (position)`,
+		rr.positions, rr.times, rr.ids, rr.codes, rr.reasons)
 }
 
 func (rr *refusedRows) report(log *slog.Logger) {
