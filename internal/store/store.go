@@ -35,13 +35,14 @@ type Store struct {
 	views     *cache[*view]
 	apiKeys   *cache[*webhook.APIKey]
 	lease     atomic.Pointer[Lease]
+	tallies   tallies
 
 	replayStarted chan struct{}
 }
 
 // Open takes over a migrated database; it is closed with the store, or at once on an error.
 func Open(ctx context.Context, db Database, options Options) (*Store, error) {
-	s := &Store{db: db, cluster: db.Cluster(), keyring: options.Keyring, blocked: options.Blocked, log: options.Log}
+	s := &Store{db: &closingDatabase{Database: db}, cluster: db.Cluster(), keyring: options.Keyring, blocked: options.Blocked, log: options.Log}
 	s.replayStarted = make(chan struct{}, 1)
 	s.views = newCache(s.cluster != nil, (*view).weight)
 	s.apiKeys = newCache(s.cluster != nil, func(*webhook.APIKey) int { return 1 })
@@ -67,6 +68,9 @@ func (s *Store) Ping(ctx context.Context) error {
 
 // Close finishes the writes that are queued and closes the database.
 func (s *Store) Close() error {
+	if err := s.writeTallies(context.Background()); err != nil {
+		s.log.Warn("the latest attempts are missing from the statistics", "error", err)
+	}
 	s.committer.stop()
 	return s.db.Close()
 }
