@@ -66,6 +66,11 @@ var calls = map[string]call{
 	"getReplay":         {needs: read},
 	"cancelReplay":      {needs: manage},
 
+	"getEndpointStatistics": {needs: read, query: "?window=7d"},
+	"listEndpointSummaries": {needs: read},
+	"getBacklog":            {needs: operator},
+	"listFailingEndpoints":  {needs: operator},
+
 	"listEventTypes":  {needs: read, shared: true},
 	"getEventType":    {needs: read, shared: true},
 	"createEventType": {needs: operator, body: `{"name":"new.type","example":{"a":1}}`},
