@@ -154,21 +154,22 @@ func (r *randomRun) finish() {
 
 func (r *randomRun) check(e *endpoint) {
 	want(r.rig, "deliveries that never ended", e.count(pending), 0)
-	sent, ended := map[string]int{}, map[string]bool{}
+	sent, ended := map[string][]time.Duration{}, map[string]bool{}
 	for _, q := range e.requests() {
-		sent[q.label]++
+		sent[q.label] = append(sent[q.label], q.at)
 	}
 	for _, d := range e.deliveries(store.DeliveryFilter{}) {
 		ended[d.EventID] = true
-		accepted := r.accepted[e][d.EventID]
+		accepted, requests := r.accepted[e][d.EventID], len(sent[d.EventID])
 		if d.Status == succeeded && accepted == 0 {
 			r.Errorf("%s succeeded, but the receiver never accepted it", d.EventID)
 		}
 		if !r.mix.restarts {
-			want(r.rig, d.EventID+"'s attempts on record", d.AttemptCount, sent[d.EventID])
+			// Only in virtual time can a lane be released and taken within the microsecond that names an attempt.
+			wantBetween(r.rig, d.EventID+"'s attempts on record", d.AttemptCount, len(slices.Compact(sent[d.EventID])), requests)
 		}
 		if !r.mix.resends {
-			wantBetween(r.rig, d.EventID+"'s attempts", sent[d.EventID], 0, 4)
+			wantBetween(r.rig, d.EventID+"'s attempts", requests, 0, 4)
 			wantBetween(r.rig, "times that "+d.EventID+" was accepted", accepted, 0, 1)
 		}
 	}

@@ -85,3 +85,18 @@ func TestABusyLaneLearnsOfAChangeWhoseCommitSeemedToFail(t *testing.T) {
 		wantList(r, "attempts", e.times("a0000"), 0, 2*second)
 	})
 }
+
+func TestStartingDuringAStoreOutage(t *testing.T) {
+	timeline(t, func(r *rig) {
+		e := r.endpoint()
+		r.stop()
+		e.publish("a")
+		r.faults.set(odds{write: 1})
+		r.start()
+		r.wait(3 * second)
+		r.faults.set(odds{})
+		r.wait(second)
+		e.wantDelivery("a", succeeded, "", 1)
+		wantBetween(r, "failures reported", r.reports.storeFailures.Load(), 1, 10)
+	})
+}
