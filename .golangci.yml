@@ -74,7 +74,7 @@ linters:
             - github.com/ulak-webhooks/ulak/internal/store$
             - github.com/ulak-webhooks/ulak/internal/webhook
         ways-in:
-          files: ["**/internal/api/*.go", "**/internal/source/*.go", "**/internal/source/**/*.go", "!$test"]
+          files: ["**/internal/api/*.go", "**/internal/portal/*.go", "**/internal/source/*.go", "**/internal/source/**/*.go", "!$test"]
           list-mode: lax
           deny: *upward
           allow:

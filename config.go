@@ -31,6 +31,11 @@ type Config struct {
 	EncryptionKeys []string
 	JWT            JWTConfig
 
+	// PublicURL is where browsers reach the Handler; it may carry a path. If it is empty, a portal link starts with the
+	// address at which it was asked for.
+	PublicURL string
+	Portal    PortalConfig
+
 	// Profile is the profile of new endpoints.
 	Profile string
 	// ProfilesTOML holds [profiles.NAME] tables, which are added to the built-in ones.

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/ulak-webhooks/ulak/internal/api"
 	"github.com/ulak-webhooks/ulak/internal/auth"
 	"github.com/ulak-webhooks/ulak/internal/dispatch"
 	"github.com/ulak-webhooks/ulak/internal/egress"
@@ -81,7 +80,9 @@ func (u *Ulak) assemble(ctx context.Context, profiles *profile.Set) error {
 		Store: u.store, Profiles: profiles, DefaultProfile: config.Profile, Egress: u.client,
 		Blocked: config.blocklist(), Limits: config.Limits.forCallers(), Outboxes: u.sources.forOperators(), Log: config.Logger,
 	})
-	u.handler = api.New(api.Options{Service: useCases, Auth: authenticator, Ready: u.store.Ping, Log: config.Logger})
+	if u.handler, err = u.newHandler(useCases, authenticator); err != nil {
+		return err
+	}
 	u.dispatcher = &dispatch.Dispatcher{
 		Store: u.store, Sender: dispatch.Sender{Profiles: profiles, Client: u.client}, Blocked: config.blocklist(), Observer: &deliveryLog{log: config.Logger},
 		MaxInFlight: config.Limits.AttemptsInFlight, MaxBytesInFlight: config.Limits.BytesInFlight, DrainTimeout: config.DrainTimeout,
@@ -90,7 +91,8 @@ func (u *Ulak) assemble(ctx context.Context, profiles *profile.Set) error {
 	return err
 }
 
-// Handler serves the HTTP API, /healthz and /readyz. To mount it under a prefix, use http.StripPrefix.
+// Handler serves the HTTP API, the portal, /healthz and /readyz. To mount it under a prefix, use http.StripPrefix, and
+// end Config.PublicURL with that prefix.
 func (u *Ulak) Handler() http.Handler { return u.handler }
 
 // Run delivers events, and takes in those of outboxes and NATS, until ctx ends or Close is called. It then waits for

@@ -27,6 +27,9 @@ type Options struct {
 	Auth    *auth.Authenticator
 	Ready   func(context.Context) error
 	Log     *slog.Logger
+
+	// PublicURL starts every portal link. If it is empty, the address that the caller used does.
+	PublicURL string
 }
 
 type server struct {
@@ -46,8 +49,10 @@ func New(options Options) http.Handler {
 	s.addEventRoutes()
 	s.addDeliveryRoutes()
 	s.addReplayRoutes()
+	s.addStatisticsRoutes()
 	s.addCatalogRoutes()
 	s.addKeyRoutes()
+	s.addPortalLinkRoutes()
 	s.addOutboxRoutes()
 
 	document := sync.OnceValues(func() ([]byte, error) { return openAPI(s.routes).MarshalJSON() })

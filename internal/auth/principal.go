@@ -19,6 +19,7 @@ type Principal struct {
 	Subject     string // for logs: "admin", "key:" and an API key's id, or "jwt:" and a JWT's sub
 	TenantID    string // empty if the caller is bound to no tenant
 	Permissions []webhook.Permission
+	IsVisitor   bool // has come by a portal link
 }
 
 // Can reports whether the caller holds the permission, or one that implies it.

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -55,6 +56,7 @@ func announce(out io.Writer, o *options, url string) {
 
 // serve runs a node until ctx ends. It calls ready once the address takes connections.
 func serve(ctx context.Context, o *options, ready func(url string)) (err error) {
+	o.PublicURL = cmp.Or(o.PublicURL, urlOfAddress(o.listen))
 	node, err := ulak.Open(ctx, o.Config)
 	if err != nil && ctx.Err() != nil {
 		return nil // told to stop while starting
@@ -74,6 +76,15 @@ func serve(ctx context.Context, o *options, ready func(url string)) (err error) 
 	work.Go(func() error { return node.Run(ctx) })
 	work.Go(func() error { return serveHTTP(ctx, listener, node.Handler(), o) })
 	return work.Wait()
+}
+
+// urlOfAddress returns "" for an address that a browser could not use: every interface, or any free port.
+func urlOfAddress(address string) string {
+	host, port, err := net.SplitHostPort(address)
+	if err != nil || host == "" || net.ParseIP(host).IsUnspecified() || port == "0" {
+		return ""
+	}
+	return "http://" + address
 }
 
 func serveHTTP(ctx context.Context, listener net.Listener, handler http.Handler, o *options) error {

@@ -58,6 +58,12 @@ func (o *options) settings() []setting {
 		{"pause-hold", duration(&o.PauseHold), "how long a paused endpoint's deliveries wait"},
 		{"drain-timeout", duration(&o.DrainTimeout), "how long a stop waits for requests and attempts under way"},
 
+		{"public-url", text(&o.PublicURL), "where browsers reach Ulak, and so the base of portal links; may carry a path (default: from --listen)"},
+		{"portal-frame-origin", texts(&o.Portal.FrameOrigins), "origin that may show the portal in an iframe, as in https://app.example.com"},
+		{"portal-name", text(&o.Portal.Name), "your application's name, shown at the top of the portal"},
+		{"portal-logo", text(&o.Portal.LogoFile), "path of an SVG, PNG, JPEG or WebP image to show beside it"},
+		{"portal-accent", text(&o.Portal.Accent), "colour of the portal's links and buttons, as in #0a7d55"},
+
 		{"jwt-secret", text(&jwt.Secret), "accept the application's JWTs that this shared secret signs"},
 		{"jwks-url", text(&jwt.JWKSURL), "accept the application's JWTs that the keys at this URL sign"},
 		{"jwt-issuer", text(&jwt.Issuer), "the iss that a JWT must have"},

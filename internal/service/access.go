@@ -15,6 +15,7 @@ type Reader struct {
 type Manager struct {
 	Reader
 	isOperator bool
+	isVisitor  bool
 }
 
 // Publisher publishes to the tenants that its principal may reach.
@@ -42,7 +43,7 @@ func (s *Service) Manager(p auth.Principal, tenantID string) (Manager, error) {
 	if err := permit(p, webhook.PermissionManage, tenantID); err != nil {
 		return Manager{}, err
 	}
-	return Manager{Reader{s, tenantID}, p.Can(webhook.PermissionOperator)}, nil
+	return Manager{Reader{s, tenantID}, p.Can(webhook.PermissionOperator), p.IsVisitor}, nil
 }
 
 // Publisher needs events:publish. Each event's tenant is checked when it is published; a tenant that is known sooner

@@ -1,0 +1,12 @@
+package auth
+
+import "github.com/ulak-webhooks/ulak/internal/webhook"
+
+// Visitor returns the caller who has come by a portal link.
+func Visitor(link webhook.PortalLink) Principal {
+	permission := webhook.PermissionManage
+	if link.ReadOnly {
+		permission = webhook.PermissionRead
+	}
+	return Principal{Subject: "portal", TenantID: link.TenantID, Permissions: []webhook.Permission{permission}, IsVisitor: true}
+}

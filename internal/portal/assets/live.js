@@ -1,0 +1,65 @@
+// An element with an id and data-live is kept up to date from the page's own address, for as long as it has data-live.
+
+const refreshEvery = 2000;
+
+/** @type {Map<string, string>} each live element as the server last sent it, by id */
+const lastSent = new Map();
+
+/**
+ * @param {Element} current
+ * @param {Element} fresh
+ */
+function replaceLive(current, fresh) {
+  const selection = getSelection();
+  const inUse = current.querySelector("dialog[open], [aria-busy]") || (!selection?.isCollapsed && selection?.containsNode(current, true));
+  if (inUse || lastSent.get(current.id) === fresh.outerHTML) return;
+  lastSent.set(current.id, fresh.outerHTML);
+
+  for (const details of fresh.querySelectorAll("details[id]")) {
+    const shown = document.getElementById(details.id);
+    if (shown) details.toggleAttribute("open", shown.hasAttribute("open"));
+  }
+  for (const row of fresh.querySelectorAll("tr[id]")) row.classList.toggle("arrived", !document.getElementById(row.id));
+  showLocalTimes(fresh);
+
+  const focused = document.activeElement;
+  const twin = focused && current.contains(focused) ? findTwin(focused, fresh) : null;
+  current.replaceWith(fresh);
+  twin?.focus({ preventScroll: true });
+}
+
+/**
+ * Finds what stands for an element in a newer copy of the page, so that the keyboard keeps its place.
+ * @param {Element} element
+ * @param {Element} fresh
+ * @returns {HTMLElement | null}
+ */
+function findTwin(element, fresh) {
+  const home = /** @type {Element} */ (element.closest("[id]"));
+  const freshHome = fresh.querySelector(`#${CSS.escape(home.id)}`) ?? fresh;
+  const index = [...home.querySelectorAll(element.tagName)].indexOf(element);
+  return /** @type {HTMLElement | null} */ (element === home ? freshHome : (freshHome.querySelectorAll(element.tagName)[index] ?? null));
+}
+
+async function refresh() {
+  if (!document.querySelector("[data-live]")) return;
+  try {
+    if (!document.hidden) {
+      const response = await fetch(location.href, { signal: AbortSignal.timeout(30_000) });
+      if (response.status === 401) return announce(toast.dataset.expired ?? "");
+      if (response.status === 404) return;
+      if (!response.ok) throw new Error(response.statusText);
+      const page = new DOMParser().parseFromString(await response.text(), "text/html");
+      for (const current of document.querySelectorAll("[data-live]")) {
+        const fresh = page.getElementById(current.id);
+        if (fresh) replaceLive(current, fresh);
+      }
+      if (toast.textContent === toast.dataset.offline) announce("");
+    }
+  } catch {
+    announce(toast.dataset.offline ?? "");
+  }
+  setTimeout(refresh, refreshEvery);
+}
+
+setTimeout(refresh, refreshEvery / 2);
