@@ -15,6 +15,7 @@ type eventType struct {
 	Name        string         `json:"name"`
 	Description string         `json:"description"`
 	Example     jsontext.Value `json:"example,omitzero"`
+	Schema      jsontext.Value `json:"schema,omitzero"`
 	CreatedAt   time.Time      `json:"createdAt"`
 	UpdatedAt   time.Time      `json:"updatedAt"`
 }
@@ -22,6 +23,7 @@ type eventType struct {
 type eventTypeInput struct {
 	Description patch[string]         `json:"description,omitzero"`
 	Example     patch[jsontext.Value] `json:"example,omitzero" doc:"Typical data. A patch replaces it whole."`
+	Schema      patch[jsontext.Value] `json:"schema,omitzero" doc:"A JSON Schema of the data that refers to nothing outside itself. A patch replaces it whole. Publishes are not checked against it."`
 }
 
 type newEventTypeInput struct {
@@ -30,15 +32,18 @@ type newEventTypeInput struct {
 }
 
 func (in *eventTypeInput) change() service.EventTypeChange {
-	example := convert(in.Example, func(text jsontext.Value) []byte { return text })
-	if example.Null {
-		example.Value = nil
+	return service.EventTypeChange{Description: in.Description.change(), Example: rawChange(in.Example), Schema: rawChange(in.Schema)}
+}
+
+func rawChange(p patch[jsontext.Value]) service.Change[[]byte] {
+	if p.Null {
+		p.Value = nil
 	}
-	return service.EventTypeChange{Description: in.Description.change(), Example: example}
+	return convert(p, func(text jsontext.Value) []byte { return text })
 }
 
 func showEventType(e webhook.EventType) eventType {
-	return eventType{Name: e.Name, Description: e.Description, Example: e.Example, CreatedAt: e.CreatedAt, UpdatedAt: e.UpdatedAt}
+	return eventType{Name: e.Name, Description: e.Description, Example: e.Example, Schema: e.Schema, CreatedAt: e.CreatedAt, UpdatedAt: e.UpdatedAt}
 }
 
 func (s *server) addCatalogRoutes() {

@@ -11,6 +11,7 @@ import (
 type EventTypeChange struct {
 	Description Change[string]
 	Example     Change[[]byte] // JSON, replaced whole
+	Schema      Change[[]byte] // a JSON Schema, replaced whole
 }
 
 // EventType returns an entry.
@@ -35,7 +36,7 @@ func (o Operator) CreateEventType(ctx context.Context, name string, fields Event
 
 // PutEventType adds or replaces an entry.
 func (o Operator) PutEventType(ctx context.Context, name string, fields EventTypeChange) (webhook.EventType, error) {
-	fields.Description.Given, fields.Example.Given = true, true
+	fields.Description.Given, fields.Example.Given, fields.Schema.Given = true, true, true
 	return o.saveEventType(ctx, name, fields, func(bool) error { return nil })
 }
 
@@ -61,9 +62,15 @@ func (o Operator) saveEventType(ctx context.Context, name string, c EventTypeCha
 	if err := webhook.CheckText("description", c.Description.Value, longestDescription); err != nil {
 		return none, err
 	}
+	if c.Schema.Value != nil {
+		if err := checkSchema(c.Schema.Value); err != nil {
+			return none, err
+		}
+	}
 	return s.store.SaveEventType(ctx, name, func(entry *webhook.EventType, exists bool) error {
 		c.Description.applyTo(&entry.Description)
 		c.Example.applyTo(&entry.Example)
+		c.Schema.applyTo(&entry.Schema)
 		return allow(exists)
 	})
 }

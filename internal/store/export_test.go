@@ -26,6 +26,12 @@ func (s *Store) PurgeStep() Step                        { return s.purgeTenant }
 func (s *Store) KeyExpiryStep() Step                    { return (&keyExpiry{store: s}).step }
 func (s *Store) ReplayStep() Step                       { return s.advanceReplays }
 
+func (s *Store) WriteTallies(ctx context.Context) error { return s.writeTallies(ctx) }
+
+func (s *Store) StatisticsExpiryStep(retention time.Duration) Step {
+	return func(ctx context.Context) (bool, error) { return s.expireStatistics(ctx, retention) }
+}
+
 // Exec runs shared SQL through the committer.
 func (s *Store) Exec(ctx context.Context, sql string, args ...any) error {
 	return s.write(ctx, nil, func(ctx context.Context, t *txn) error {

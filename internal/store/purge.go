@@ -17,7 +17,7 @@ func (s *Store) purgeTenant(ctx context.Context) (more bool, err error) {
 	if tenant == 0 {
 		return false, err
 	}
-	return true, s.write(ctx, []string{historyLock}, func(ctx context.Context, t *txn) error {
+	return true, s.write(ctx, []string{historyLock, statisticsLock}, func(ctx context.Context, t *txn) error {
 		last, err := queryValue[webhook.Position](ctx, t, `SELECT COALESCE(max(pos), 0) FROM (
 				SELECT pos, sum(bytes) OVER (ORDER BY pos) - bytes AS earlier FROM (
 					SELECT pos, COALESCE(length(data), 0) AS bytes FROM ulak.events WHERE tenant = $1 ORDER BY pos LIMIT $2) sized) step
@@ -38,6 +38,8 @@ func (s *Store) purgeTenant(ctx context.Context) (more bool, err error) {
 			`DELETE FROM ulak.idempotency_keys WHERE tenant = $1 AND key IN (SELECT key FROM ulak.idempotency_keys WHERE tenant = $1 LIMIT $2)`,
 			`DELETE FROM ulak.lanes WHERE endpoint IN (
 				SELECT l.endpoint FROM ulak.endpoints p CROSS JOIN ulak.lanes l WHERE p.tenant = $1 AND l.endpoint = p.key LIMIT $2)`,
+			`DELETE FROM ulak.statistics WHERE (endpoint, span, start) IN (
+				SELECT s.endpoint, s.span, s.start FROM ulak.endpoints p CROSS JOIN ulak.statistics s WHERE p.tenant = $1 AND s.endpoint = p.key LIMIT $2)`,
 			`DELETE FROM ulak.endpoints WHERE key IN (SELECT key FROM ulak.endpoints WHERE tenant = $1 LIMIT $2)`,
 		} {
 			if deleted, err := t.Exec(ctx, sql, tenant, step); err != nil || deleted == step {

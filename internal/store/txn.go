@@ -174,6 +174,9 @@ func (t *txn) conclude(taken []webhook.Key, err error) {
 		action()
 	}
 	t.keepTails(err == nil)
+	if err == nil {
+		t.store.tallies.count(t.changes.Attempts)
+	}
 	switch {
 	case t.lease == nil:
 		// A lease that began meanwhile may have looked for lanes too soon.

@@ -26,6 +26,8 @@ func (s *Store) RunUpkeep(ctx context.Context, upkeep Upkeep) {
 	repeat("remove deleted tenants", time.Second, nil, s.purgeTenant)
 	repeat("expire idempotency keys", time.Minute, nil, (&keyExpiry{store: s}).step)
 	repeat("remove old events", min(max(upkeep.Retention/10, time.Second), time.Minute), nil, newSweep(s, upkeep.Retention).step)
+	repeat("write statistics", time.Second, nil, (&tallyWriter{store: s}).step)
+	repeat("remove old statistics", time.Minute, nil, func(ctx context.Context) (bool, error) { return s.expireStatistics(ctx, upkeep.Retention) })
 	repeat("advance replays", time.Second, s.replayStarted, s.advanceReplays)
 	chores.Wait()
 }

@@ -15,6 +15,7 @@ type EventType struct {
 	Name        string
 	Description string
 	Example     []byte // JSON, or nil
+	Schema      []byte // a JSON Schema of the data, or nil
 	CreatedAt   time.Time
 	UpdatedAt   time.Time
 }

@@ -62,6 +62,7 @@ CREATE UNIQUE INDEX endpoints_by_id ON ulak.endpoints (id, tenant, deleted_at);
 CREATE INDEX endpoints_by_tenant ON ulak.endpoints (tenant, deleted_at, created_at, key);
 CREATE INDEX endpoints_by_age ON ulak.endpoints (created_at, key);
 CREATE INDEX endpoints_by_status ON ulak.endpoints (status, created_at, key) WHERE status <> 'active';
+CREATE INDEX endpoints_failing ON ulak.endpoints (failing_since, key) WHERE failing_since > 0;
 CREATE INDEX endpoints_stopped ON ulak.endpoints (stopped_at) WHERE stopped_at > 0;
 CREATE INDEX endpoints_deleted ON ulak.endpoints (deleted_at) WHERE deleted_at > 0;
 
@@ -152,6 +153,19 @@ CREATE TABLE ulak.attempts (
     PRIMARY KEY (pos, endpoint, started_at)
 ) WITH (vacuum_truncate = off, autovacuum_vacuum_scale_factor = 0.02);
 
+CREATE TABLE ulak.statistics (
+    endpoint         BIGINT NOT NULL,
+    span             BIGINT NOT NULL,
+    start            BIGINT NOT NULL,
+    successes        BIGINT NOT NULL,
+    failures         BIGINT NOT NULL,
+    responses        BIGINT NOT NULL,
+    response_time    BIGINT NOT NULL,
+    slowest_response BIGINT NOT NULL,
+    PRIMARY KEY (endpoint, span, start)
+) WITH (vacuum_truncate = off, fillfactor = 80);
+CREATE INDEX statistics_by_age ON ulak.statistics (span, start);
+
 CREATE TABLE ulak.manual_retries (
     endpoint     BIGINT NOT NULL,
     key          BIGINT NOT NULL,
@@ -216,6 +230,7 @@ CREATE TABLE ulak.event_types (
     name        TEXT NOT NULL UNIQUE,
     description TEXT NOT NULL,
     example     BYTEA,
+    schema      BYTEA,
     created_at  BIGINT NOT NULL,
     updated_at  BIGINT NOT NULL
 );

@@ -62,6 +62,7 @@ CREATE UNIQUE INDEX endpoints_by_id ON endpoints (id, tenant, deleted_at);
 CREATE INDEX endpoints_by_tenant ON endpoints (tenant, deleted_at, created_at, key);
 CREATE INDEX endpoints_by_age ON endpoints (created_at, key);
 CREATE INDEX endpoints_by_status ON endpoints (status, created_at, key) WHERE status <> 'active';
+CREATE INDEX endpoints_failing ON endpoints (failing_since, key) WHERE failing_since > 0;
 CREATE INDEX endpoints_stopped ON endpoints (stopped_at) WHERE stopped_at > 0;
 CREATE INDEX endpoints_deleted ON endpoints (deleted_at) WHERE deleted_at > 0;
 
@@ -146,6 +147,19 @@ CREATE TABLE attempts (
     PRIMARY KEY (pos, endpoint, started_at)
 ) STRICT, WITHOUT ROWID;
 
+CREATE TABLE statistics (
+    endpoint         INTEGER NOT NULL,
+    span             INTEGER NOT NULL,
+    start            INTEGER NOT NULL,
+    successes        INTEGER NOT NULL,
+    failures         INTEGER NOT NULL,
+    responses        INTEGER NOT NULL,
+    response_time    INTEGER NOT NULL,
+    slowest_response INTEGER NOT NULL,
+    PRIMARY KEY (endpoint, span, start)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX statistics_by_age ON statistics (span, start);
+
 CREATE TABLE manual_retries (
     endpoint     INTEGER NOT NULL,
     key          INTEGER NOT NULL,
@@ -204,6 +218,7 @@ CREATE TABLE event_types (
     name        TEXT NOT NULL UNIQUE,
     description TEXT NOT NULL,
     example     BLOB,
+    schema      BLOB,
     created_at  INTEGER NOT NULL,
     updated_at  INTEGER NOT NULL
 ) STRICT;

@@ -1,0 +1,86 @@
+package service
+
+import (
+	"bytes"
+	"errors"
+	"regexp"
+	"regexp/syntax"
+	"slices"
+	"strings"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+// schemaAddress is what relative references are resolved against.
+const schemaAddress = "ulak:///schema"
+
+var beyondGo = []syntax.ErrorCode{syntax.ErrInvalidPerlOp, syntax.ErrInvalidNamedCapture, syntax.ErrInvalidEscape, syntax.ErrInvalidRepeatSize}
+
+// checkSchema refuses what is not a JSON Schema that stands on its own. Without $schema it is read as draft 2020-12.
+func checkSchema(text []byte) error {
+	const largest, deepest = 64 << 10, 64
+	refuse := func(format string, args ...any) error {
+		return webhook.Invalid("invalid_schema", "schema", format, args...)
+	}
+	if len(text) > largest {
+		return refuse("schema can be at most %d KiB; move repeated parts to $defs", largest>>10)
+	}
+	document, err := jsonschema.UnmarshalJSON(bytes.NewReader(text))
+	if err != nil {
+		return refuse("schema is not valid JSON: %v", err)
+	}
+	if !nestsWithin(document, deepest) {
+		return refuse("schema can nest at most %d levels deep; move inner parts to $defs", deepest)
+	}
+	compiler := jsonschema.NewCompiler()
+	compiler.DefaultDraft(jsonschema.Draft2020)
+	compiler.UseLoader(jsonschema.SchemeURLLoader{}) // knows no scheme, whereas the default reads files
+	compiler.UseRegexpEngine(compilePattern)
+	if err = compiler.AddResource(schemaAddress, document); err == nil {
+		_, err = compiler.Compile(schemaAddress)
+	}
+	if outside, is := errors.AsType[*jsonschema.LoadURLError](err); is {
+		return refuse("schema refers to %s, and Ulak fetches nothing; put that part under $defs", webhook.Quote(strings.TrimPrefix(outside.URL, "ulak:///")))
+	}
+	if invalid, is := errors.AsType[*jsonschema.SchemaValidationError](err); is {
+		err = invalid.Err
+		for cause, _ := errors.AsType[*jsonschema.ValidationError](err); cause != nil && len(cause.Causes) > 0; {
+			cause = cause.Causes[0]
+			err = cause
+		}
+	}
+	if err != nil {
+		return refuse("schema is not a valid JSON Schema: %.400s", strings.ReplaceAll(err.Error(), schemaAddress, ""))
+	}
+	return nil
+}
+
+// compilePattern lets through what JSON Schema allows and Go's expressions lack, such as a lookahead. No data is matched.
+func compilePattern(pattern string) (jsonschema.Regexp, error) {
+	compiled, err := regexp.Compile(pattern)
+	if fault, is := errors.AsType[*syntax.Error](err); is && slices.Contains(beyondGo, fault.Code) {
+		return regexp.Compile("")
+	}
+	return compiled, err
+}
+
+// nestsWithin bounds the time to compile a schema, which grows much faster than its depth.
+func nestsWithin(value any, levels int) bool {
+	switch value := value.(type) {
+	case map[string]any:
+		for _, inner := range value {
+			if levels == 0 || !nestsWithin(inner, levels-1) {
+				return false
+			}
+		}
+	case []any:
+		for _, inner := range value {
+			if levels == 0 || !nestsWithin(inner, levels-1) {
+				return false
+			}
+		}
+	}
+	return true
+}

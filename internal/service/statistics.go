@@ -1,0 +1,105 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+// Window is how far back statistics reach.
+type Window string
+
+// The windows. Each ends with the step that is under way.
+const (
+	LastHour  Window = "1h"
+	LastDay   Window = "24h"
+	LastWeek  Window = "7d"
+	LastMonth Window = "30d"
+)
+
+// Windows lists the windows, shortest first.
+func Windows() []Window { return []Window{LastHour, LastDay, LastWeek, LastMonth} }
+
+var windowSteps = map[Window]struct {
+	length time.Duration
+	count  int
+}{LastHour: {time.Minute, 60}, LastDay: {time.Hour, 24}, LastWeek: {6 * time.Hour, 28}, LastMonth: {24 * time.Hour, 30}}
+
+// How far a backlog is counted: for one endpoint, and for each of a list.
+const (
+	countedAlone  = 10_000
+	countedInList = 1_000
+)
+
+// Statistics is an endpoint's attempts over a window, and what waits for it now. Test sends are not counted.
+type Statistics struct {
+	Window  Window
+	Since   time.Time // when the first step starts
+	Step    time.Duration
+	Steps   []webhook.Tally // oldest first
+	Total   webhook.Tally
+	Backlog webhook.Backlog
+}
+
+// StartOf returns when a step starts.
+func (s Statistics) StartOf(step int) time.Time { return s.Since.Add(time.Duration(step) * s.Step) }
+
+// Statistics returns those of one of the tenant's endpoints. An empty window means LastDay.
+func (r Reader) Statistics(ctx context.Context, endpointID string, window Window) (Statistics, error) {
+	window, err := oneOf("window", window, Windows()...)
+	if err != nil {
+		return Statistics{}, err
+	}
+	endpoint, err := r.Endpoint(ctx, endpointID)
+	if err != nil {
+		return Statistics{}, err
+	}
+	return r.service.statistics(ctx, endpoint, cmp.Or(window, LastDay), countedAlone)
+}
+
+// Summaries returns the last day's statistics of each of a page of the tenant's endpoints, in their order.
+func (r Reader) Summaries(ctx context.Context, endpoints []*webhook.Endpoint) ([]Statistics, error) {
+	for _, endpoint := range endpoints {
+		if endpoint.TenantID != r.tenantID {
+			return nil, webhook.NotFound("endpoint", endpoint.ID)
+		}
+	}
+	return Operator{r.service}.Summaries(ctx, endpoints)
+}
+
+// Summaries returns the last day's statistics of each of a page of endpoints, in their order.
+func (o Operator) Summaries(ctx context.Context, endpoints []*webhook.Endpoint) (all []Statistics, err error) {
+	all = make([]Statistics, len(endpoints))
+	for i, endpoint := range endpoints {
+		if all[i], err = o.service.statistics(ctx, endpoint, LastDay, countedInList); err != nil {
+			return nil, err
+		}
+	}
+	return all, nil
+}
+
+func (s *Service) statistics(ctx context.Context, endpoint *webhook.Endpoint, window Window, counted int64) (found Statistics, err error) {
+	steps := windowSteps[window]
+	since := time.Now().UTC().Truncate(steps.length).Add(-time.Duration(steps.count-1) * steps.length)
+	found = Statistics{Window: window, Since: since, Step: steps.length}
+	if found.Steps, err = s.store.Tallies(ctx, endpoint.Key, since, steps.length, steps.count); err != nil {
+		return found, err
+	}
+	for _, step := range found.Steps {
+		found.Total.Add(step)
+	}
+	found.Backlog, err = s.store.Backlog(ctx, endpoint.Key, counted)
+	return found, err
+}
+
+// Backlog returns every pending delivery of the deployment, those of paused endpoints included.
+func (o Operator) Backlog(ctx context.Context) (webhook.Backlog, error) {
+	return o.service.store.WholeBacklog(ctx)
+}
+
+// FailingEndpoints lists the endpoints of all tenants whose last attempt failed, the latest to begin failing first.
+func (o Operator) FailingEndpoints(ctx context.Context, page PageRequest) (Page[*webhook.Endpoint], error) {
+	return o.service.store.FailingEndpoints(ctx, sized(page))
+}
