@@ -122,3 +122,13 @@ func TestEndpointChanges(t *testing.T) {
 		},
 	}))
 }
+
+func TestProfileNamesInAnyLetterCase(t *testing.T) {
+	t.Parallel()
+	const profiles = "[profiles.Ours]\nextends = 'SHOP'\n[profiles.shop]\nextends = 'Stripe'"
+	c := apitest.Serve(t, ulak.Config{Profile: "OURS", ProfilesTOML: []byte(profiles)}).Client(t)
+	c.Endpoint(unreached).Want(201, `{"profile":"Ours"}`)
+	path := pathOf(c.Endpoint(unreached, `"profile":"Svix"`).Want(201, `{"profile":"svix"}`))
+	c.Patch(path, `{"profile":"GitHub"}`).Want(200, `{"profile":"github"}`)
+	c.Patch(path, `{"profile":null}`).Want(200, `{"profile":"Ours"}`)
+}

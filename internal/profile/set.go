@@ -18,7 +18,7 @@ var builtinDocument []byte
 
 // Set holds the profiles of a deployment.
 type Set struct {
-	profiles map[string]*Profile
+	profiles map[string]*Profile // by name in lower case
 }
 
 // Load returns the built-in profiles and those in the [profiles.*] tables of a config file, whose other keys it
@@ -33,14 +33,21 @@ func Load(document []byte) (*Set, error) {
 	return set, nil
 }
 
-// Get returns the profile with exactly that name.
+// Get returns the profile with that name, in any letter case.
 func (s *Set) Get(name string) (*Profile, bool) {
-	p, ok := s.profiles[name]
+	p, ok := s.profiles[strings.ToLower(name)]
 	return p, ok
 }
 
 // Names returns the names of all profiles, sorted.
-func (s *Set) Names() []string { return slices.Sorted(maps.Keys(s.profiles)) }
+func (s *Set) Names() []string {
+	names := make([]string, 0, len(s.profiles))
+	for _, p := range s.profiles {
+		names = append(names, p.Name)
+	}
+	slices.Sort(names)
+	return names
+}
 
 func (s *Set) add(document []byte) error {
 	tables, err := parseDocument(document)
@@ -49,10 +56,13 @@ func (s *Set) add(document []byte) error {
 	}
 	names := slices.Sorted(maps.Keys(tables))
 	for _, name := range names {
+		if first := spelledAs(names, name); first != name {
+			return fmt.Errorf("profiles.%s and profiles.%s differ only in letter case; rename one", first, name)
+		}
 		if err := webhook.CheckID("profile name", name); err != nil {
 			return err
 		}
-		if _, taken := s.profiles[name]; taken {
+		if _, taken := s.Get(name); taken {
 			return fmt.Errorf("profiles.%s: a built-in profile cannot be redefined; choose another name and set extends = %q", name, name)
 		}
 	}
@@ -66,7 +76,7 @@ func (s *Set) add(document []byte) error {
 
 // resolve builds a profile after its ancestors. Descendants are the profiles that are waiting for it.
 func (s *Set) resolve(name string, tables map[string]*table, descendants []string) (*Profile, error) {
-	if p, built := s.profiles[name]; built {
+	if p, built := s.Get(name); built {
 		return p, nil
 	}
 	t := tables[name]
@@ -77,7 +87,8 @@ func (s *Set) resolve(name string, tables map[string]*table, descendants []strin
 	if name != rootName {
 		parentName := rootName
 		read(t, "extends", &parentName, text)
-		if s.profiles[parentName] == nil && tables[parentName] == nil {
+		parentName = spelledAs(slices.Collect(maps.Keys(tables)), parentName)
+		if _, built := s.Get(parentName); !built && tables[parentName] == nil {
 			known := slices.AppendSeq(s.Names(), maps.Keys(tables))
 			known = slices.DeleteFunc(known, func(other string) bool { return other == name })
 			slices.Sort(known)
@@ -93,6 +104,14 @@ func (s *Set) resolve(name string, tables map[string]*table, descendants []strin
 	if err := p.define(t); err != nil {
 		return nil, err
 	}
-	s.profiles[name] = &p
+	s.profiles[strings.ToLower(name)] = &p
 	return &p, nil
+}
+
+// spelledAs returns the first of names that is name in any letter case, or else name.
+func spelledAs(names []string, name string) string {
+	if i := slices.IndexFunc(names, func(other string) bool { return strings.EqualFold(other, name) }); i >= 0 {
+		return names[i]
+	}
+	return name
 }

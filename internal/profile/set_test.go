@@ -100,6 +100,9 @@ func TestBadDocuments(t *testing.T) {
 		"[[profiles.own]]":                             "profiles.own: must be a table",
 		`[profiles."my shop"]`:                         `profile name "my shop" must be`,
 		"[profiles.stripe]":                            `profiles.stripe: a built-in profile cannot be redefined; choose another name and set extends = "stripe"`,
+		"[profiles.Stripe]":                            "a built-in profile cannot be redefined",
+		"[profiles.own]\n[profiles.Own]":               "profiles.Own and profiles.own differ only in letter case",
+		"profiles.a.extends = 'A'":                     "profiles.a.extends: a → a is a cycle",
 		"profiles.a.extends = 'a'":                     "profiles.a.extends: a → a is a cycle",
 		"[profiles]\na.extends = 'b'\nb.extends = 'a'": "profiles.a.extends: a → b → a is a cycle",
 	} {

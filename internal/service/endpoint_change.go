@@ -70,6 +70,9 @@ func (m Manager) check(ctx context.Context, c *EndpointChange, currentProfile st
 	if err != nil {
 		return err
 	}
+	if c.Profile.Given {
+		c.Profile.Value = format.Name
+	}
 	if c.Events.Null {
 		c.Events.Value = []string{"*"}
 	}

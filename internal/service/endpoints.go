@@ -58,14 +58,12 @@ func (m Manager) CreateEndpoint(ctx context.Context, id string, fields EndpointC
 	if err := m.check(ctx, &fields, s.defaultProfile); err != nil {
 		return nil, err
 	}
-	endpoint := &webhook.Endpoint{
-		TenantID: m.tenantID, ID: cmp.Or(id, webhook.NewID()), Events: webhook.Subscription{"*"}, Profile: cmp.Or(fields.Profile.Value, s.defaultProfile),
+	format, err := s.profile(cmp.Or(fields.Profile.Value, s.defaultProfile))
+	if err != nil {
+		return nil, err
 	}
+	endpoint := &webhook.Endpoint{TenantID: m.tenantID, ID: cmp.Or(id, webhook.NewID()), Events: webhook.Subscription{"*"}, Profile: format.Name}
 	if !fields.Secret.hasValue() {
-		format, err := s.profile(endpoint.Profile)
-		if err != nil {
-			return nil, err
-		}
 		fields.Secret = Change[string]{Given: true, Value: format.NewSecret()}
 	}
 	if err := s.apply(fields, endpoint, time.Now()); err != nil {
