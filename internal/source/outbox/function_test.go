@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/google/uuid"
+
+	"github.com/ulak-webhooks/ulak/internal/pgtest"
 )
 
 func TestOnlyWhatCommitsIsPublished(t *testing.T) {
@@ -88,6 +90,8 @@ func TestWhatRaisesAnErrorInTheCallersTransaction(t *testing.T) {
 	}
 	r.app.wantError("25006", `SET TRANSACTION READ ONLY; SELECT ulak.publish('acme', 'a', '{}')`)
 	r.wantEvents()
+	r.wantEvents(r.app.text(`SELECT ulak.publish('acme', 'a', '{}'::jsonb::json)`))
+	connect(t, pgtest.URL(t)).wantError("3F000", `SELECT ulak.publish('acme', 'a', '{}')`)
 }
 
 func TestADatabaseWithoutAnEncodingTakesOnlyUTF8(t *testing.T) {
