@@ -119,7 +119,7 @@ func (c *cluster) freezeHoldingLock(node *harness.Node, tenant string) <-chan in
 			WHERE waiting.relation = 'ulak.idempotency_keys'::regclass AND NOT waiting.granted AND held.locktype = 'advisory'
 				AND database = (SELECT oid FROM pg_database WHERE datname = current_database())`) > 0
 	})
-	node.Signal(syscall.SIGSTOP)
+	node.Freeze()
 	c.exec(`COMMIT`)
 	return status
 }
