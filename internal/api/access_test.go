@@ -66,6 +66,8 @@ var calls = map[string]call{
 	"getReplay":         {needs: read},
 	"cancelReplay":      {needs: manage},
 
+	"createPortalLink": {needs: manage, body: `{}`},
+
 	"getEndpointStatistics": {needs: read, query: "?window=7d"},
 	"listEndpointSummaries": {needs: read},
 	"getBacklog":            {needs: operator},

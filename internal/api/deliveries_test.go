@@ -2,7 +2,11 @@ package api_test
 
 import (
 	"fmt"
+	"io"
+	"log"
+	"net"
 	"net/http"
+	"net/http/httptest"
 	"slices"
 	"strings"
 	"testing"
@@ -113,6 +117,23 @@ func TestDeliveryState(t *testing.T) {
 			for body, shown := range map[string]string{"": "", "\xff\x00<b>": "\uFFFD\x00<b>", strings.Repeat("a", 70_000): strings.Repeat("a", 4096)} {
 				r.Handle(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, body) })
 				c.Await(c.Delivery(c.Publish("a")), `{"status":"succeeded","attempts":[{"response":`+quote(shown)+`}]}`)
+			}
+		},
+		"each failure to connect has its own name and counts toward a pause": func(t *testing.T, c apitest.Client, _ *apitest.Receiver) {
+			selfSigned := httptest.NewUnstartedServer(http.NotFoundHandler())
+			selfSigned.Config.ErrorLog = log.New(io.Discard, "", 0)
+			selfSigned.StartTLS()
+			defer selfSigned.Close()
+			// A connection's own port is taken, yet nothing listens on it.
+			taken, err := (&net.Dialer{LocalAddr: &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)}}).DialContext(t.Context(), "tcp", selfSigned.Listener.Addr().String())
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer func() { _ = taken.Close() }()
+			for failure, url := range map[string]string{"certificate": selfSigned.URL, "dns": unreached, "connection_refused": "http://" + taken.LocalAddr().String()} {
+				path := pathOf(c.Endpoint(url, oneAttempt, `"events":["`+failure+`"]`))
+				c.Await(c.Delivery(c.Publish(failure)), `{"status":"failed","lastAttempt":{"failure":"`+failure+`"}}`)
+				c.Await(path, `{"consecutiveFailures":1}`)
 			}
 		},
 		"a redirect fails and shows where it led": func(t *testing.T, c apitest.Client, r *apitest.Receiver) {

@@ -15,10 +15,11 @@ func TestURLs(t *testing.T) {
 	c, r := s.Client(t), apitest.NewReceiver(t)
 	ipv6 := strings.Replace(r.URL, "127.0.0.1", "[::1]", 1) + "/h"
 	for given, saved := range map[string]string{
-		" https://h.example/x ": "https://h.example/x", "HTTPS://H.Example": "https://h.example", "https://my_app.example/h": "https://my_app.example/h",
+		"https://h.example/x": "https://h.example/x", "HTTPS://H.Example": "https://h.example", "https://my_app.example/h": "https://my_app.example/h",
 		"https://bücher.example/h": "https://xn--bcher-kva.example/h", ipv6: ipv6,
 	} {
 		c.Endpoint(given).Want(201, `{"url":`+quote(saved)+`}`)
+		c.Endpoint(" "+given+" ").Want(201, `{"url":`+quote(saved)+`}`)
 	}
 	for given, target := range map[string]string{"": "/", "/a%2Fb?sp=%2Frun&sig=a%2Bb;x": "/a%2Fb?sp=%2Frun&sig=a%2Bb;x"} {
 		c := s.Client(t)

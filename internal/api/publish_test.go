@@ -129,7 +129,7 @@ func TestPublishing(t *testing.T) {
 		},
 		"a blocked event never leaves, and its data is not kept": func(t *testing.T, c apitest.Client, r *apitest.Receiver) {
 			endpoint := pathOf(c.Endpoint(r.URL))
-			for eventType, prefix := range map[string]string{"auth.login": "auth.", " AUTH.Login": "auth.", "user.password_reset": "user.password"} {
+			for eventType, prefix := range map[string]string{"auth.login": "auth.", `\tAUTH.Login`: "auth.", "user.password_reset": "user.password"} {
 				id := c.Post("T/events", `{"type":"`+eventType+`","data":"hidden"}`).Want(202, `{"blocked":true,"blockedBy":"`+prefix+`","deliveryCount":0}`).Text("id")
 				c.Get("T/events/"+id).Want(200, `{"data":null,"endpoints":[{"status":"skipped","reason":"blocked"}]}`)
 				c.Patch(endpoint, `{"events":["`+eventType+`"]}`).Refused(422, "blocked_event_type", prefix)
