@@ -12,14 +12,15 @@ import (
 
 // algorithm is an HMAC or, if it has no hash, ed25519.
 type algorithm struct {
+	name    string // of the hash, or ed25519
 	newHash func() hash.Hash
 }
 
 var algorithms = map[string]algorithm{
-	"hmac-sha1":   {sha1.New},
-	"hmac-sha256": {sha256.New},
-	"hmac-sha512": {sha512.New},
-	"ed25519":     {},
+	"hmac-sha1":   {"sha1", sha1.New},
+	"hmac-sha256": {"sha256", sha256.New},
+	"hmac-sha512": {"sha512", sha512.New},
+	"ed25519":     {name: "ed25519"},
 }
 
 // signedContent is what a signature covers, in pieces so that an HMAC need not copy the body.

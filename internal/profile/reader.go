@@ -39,23 +39,32 @@ func newHeaderReader(h header) headerReader {
 	if len(h.value) == 1 {
 		return reader
 	}
+	reader.pattern = regexp.MustCompile(h.value.pattern(func(*placeholder) bool { return true }))
+	return reader
+}
+
+// pattern returns a regular expression, in a syntax that JavaScript and Python share, for what the template renders.
+// It has a group for each placeholder that wanted accepts.
+func (t template) pattern(wanted func(*placeholder) bool) string {
 	var pattern strings.Builder
-	for _, part := range h.value {
+	for _, part := range t {
+		piece := `.+?`
 		switch p := part.placeholder; {
 		case p == nil:
-			pattern.WriteString(regexp.QuoteMeta(part.literal))
+			piece = regexp.QuoteMeta(part.literal)
 		case p.isNumber():
-			pattern.WriteString(`(-?\d+)`)
+			piece = `-?\d+`
 		case p.isTime():
-			pattern.WriteString(`([\d-]+T[\d:.]+(?:Z|[+-]\d\d:\d\d))`)
+			piece = `[\d-]+T[\d:.]+(?:Z|[+-]\d\d:\d\d)`
 		case p == signaturePlaceholder:
-			pattern.WriteString(`(.+)`)
-		default:
-			pattern.WriteString(`(.+?)`)
+			piece = `.+`
 		}
+		if part.placeholder != nil && wanted(part.placeholder) {
+			piece = "(" + piece + ")"
+		}
+		pattern.WriteString(piece)
 	}
-	reader.pattern = regexp.MustCompile("^" + pattern.String() + "$")
-	return reader
+	return "^" + pattern.String() + "$"
 }
 
 // carriers returns the names of the headers that hold p.

@@ -1,4 +1,4 @@
-// Runs the verify function of docs/verifying.md, which the test puts beside this file, on the requests in stdin.
+// Runs the samples, which the test puts beside this file with a table of them, on the requests in stdin.
 package main
 
 import (
@@ -10,8 +10,8 @@ import (
 
 func main() {
 	var requests []struct {
-		Secret, Body string
-		Headers      map[string]string
+		Profile, Secret, Body string
+		Headers               map[string]string
 	}
 	if err := json.NewDecoder(os.Stdin).Decode(&requests); err != nil {
 		log.Fatal(err)
@@ -22,7 +22,7 @@ func main() {
 		for name, value := range request.Headers {
 			header.Set(name, value)
 		}
-		verdicts = append(verdicts, verify(request.Secret, header, []byte(request.Body)))
+		verdicts = append(verdicts, samples[request.Profile](request.Secret, header, []byte(request.Body)))
 	}
 	if err := json.NewEncoder(os.Stdout).Encode(verdicts); err != nil {
 		log.Fatal(err)
