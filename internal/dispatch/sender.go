@@ -47,9 +47,11 @@ func (s Sender) Send(ctx context.Context, endpoint *webhook.Endpoint, event *web
 			header[name] = []string{value}
 		}
 	}
-	return s.Client.Post(ctx, egress.Request{
+	attempt := s.Client.Post(ctx, egress.Request{
 		URL: endpoint.URL, Header: header, Body: body, Timeout: cmp.Or(endpoint.Timeout, format.Timeout), HTTPSOnly: format.HTTPSOnly,
 	})
+	attempt.StartedAt = now // the time that was signed, so that the request can be shown as it was sent
+	return attempt
 }
 
 // policy returns the profile that says how the endpoint is retried. While its own is missing, deliveries wait on the

@@ -62,6 +62,11 @@ func (o Operator) saveEventType(ctx context.Context, name string, c EventTypeCha
 	if err := webhook.CheckText("description", c.Description.Value, longestDescription); err != nil {
 		return none, err
 	}
+	if c.Example.Value != nil {
+		if err := checkJSON("example", c.Example.Value); err != nil {
+			return none, err
+		}
+	}
 	if c.Schema.Value != nil {
 		if err := checkSchema(c.Schema.Value); err != nil {
 			return none, err

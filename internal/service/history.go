@@ -2,6 +2,7 @@ package service
 
 import (
 	"context"
+	"time"
 
 	"github.com/ulak-webhooks/ulak/internal/webhook"
 )
@@ -70,6 +71,11 @@ func (m Manager) StartReplay(ctx context.Context, endpointID string, which webho
 // Replay returns a replay's progress.
 func (r Reader) Replay(ctx context.Context, id string) (webhook.Replay, error) {
 	return r.service.store.Replay(ctx, r.tenantID, id)
+}
+
+// RecentReplays returns the endpoint's replays that are running or have just ended, newest first.
+func (r Reader) RecentReplays(ctx context.Context, endpoint *webhook.Endpoint) ([]webhook.Replay, error) {
+	return r.service.store.RecentReplays(ctx, r.tenantID, endpoint.Key, time.Now().Add(-5*time.Minute))
 }
 
 // CancelReplay stops a replay from queuing more.

@@ -3,11 +3,14 @@ package service
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"regexp"
 	"regexp/syntax"
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/ulak-webhooks/ulak/internal/webhook"
@@ -18,6 +21,17 @@ const schemaAddress = "ulak:///schema"
 
 var beyondGo = []syntax.ErrorCode{syntax.ErrInvalidPerlOp, syntax.ErrInvalidNamedCapture, syntax.ErrInvalidEscape, syntax.ErrInvalidRepeatSize}
 
+// checkJSON is as strict as the API, which has to show the text again.
+func checkJSON(field string, text []byte) error {
+	if err := json.Unmarshal(text, new(jsontext.Value)); err != nil {
+		if fault, is := errors.AsType[*jsontext.SyntacticError](err); is {
+			err = fmt.Errorf("line %d: %w", 1+bytes.Count(text[:min(int(fault.ByteOffset), len(text))], []byte("\n")), fault.Err)
+		}
+		return webhook.Invalid("invalid_json", field, "%s is not valid JSON: %v", field, err)
+	}
+	return nil
+}
+
 // checkSchema refuses what is not a JSON Schema that stands on its own. Without $schema it is read as draft 2020-12.
 func checkSchema(text []byte) error {
 	const largest, deepest = 64 << 10, 64
@@ -27,9 +41,12 @@ func checkSchema(text []byte) error {
 	if len(text) > largest {
 		return refuse("schema can be at most %d KiB; move repeated parts to $defs", largest>>10)
 	}
+	if err := checkJSON("schema", text); err != nil {
+		return err
+	}
 	document, err := jsonschema.UnmarshalJSON(bytes.NewReader(text))
 	if err != nil {
-		return refuse("schema is not valid JSON: %v", err)
+		return err
 	}
 	if !nestsWithin(document, deepest) {
 		return refuse("schema can nest at most %d levels deep; move inner parts to $defs", deepest)

@@ -19,6 +19,14 @@ func (o Operator) Tenants(ctx context.Context, page PageRequest) (Page[webhook.T
 	return o.service.store.Tenants(ctx, sized(page))
 }
 
+// SearchTenants lists the tenants whose id or name holds the text.
+func (o Operator) SearchTenants(ctx context.Context, text string, page PageRequest) (Page[webhook.Tenant], error) {
+	if err := webhook.CheckLabel("search", text, longestName); err != nil {
+		return Page[webhook.Tenant]{}, err
+	}
+	return o.service.store.SearchTenants(ctx, text, sized(page))
+}
+
 // PutTenant sets a tenant's name and limits, creating it if need be.
 func (o Operator) PutTenant(ctx context.Context, tenant webhook.Tenant) (webhook.Tenant, error) {
 	const mostEndpoints = 1_000_000

@@ -2,9 +2,6 @@ package store
 
 import (
 	"context"
-	"encoding/base64"
-	"encoding/json"
-	"strings"
 	"time"
 
 	"github.com/ulak-webhooks/ulak/internal/webhook"
@@ -33,29 +30,15 @@ func (s *Store) SealLink(ctx context.Context, link webhook.PortalLink) (string, 
 	if err != nil {
 		return "", err
 	}
-	keyID, sealed := s.keyring.Seal([]byte(toJSON(linkClaims{tenant, link.ExpiresAt.UnixMilli(), link.ReadOnly})), sealedForLinks)
-	return keyID + "_" + base64.RawURLEncoding.EncodeToString(sealed), nil
+	return sealToken(s, linkClaims{tenant, link.ExpiresAt.UnixMilli(), link.ReadOnly}, sealedForLinks), nil
 }
 
 // OpenLink returns what a token says, even if it has expired, or false if it is forged or its tenant is gone.
 func (s *Store) OpenLink(ctx context.Context, token string) (webhook.PortalLink, bool, error) {
-	claims, genuine := s.unsealLink(token)
+	claims, genuine := openToken[linkClaims](s, token, sealedForLinks)
 	if !genuine {
 		return webhook.PortalLink{}, false, nil
 	}
 	tenantID, err := queryValue[string](ctx, s.db, `SELECT id FROM ulak.tenants WHERE key = $1 AND deleted_at = 0`, claims.Tenant)
 	return webhook.PortalLink{TenantID: tenantID, ExpiresAt: time.UnixMilli(claims.ExpiresAt).UTC(), ReadOnly: claims.ReadOnly}, tenantID != "", err
-}
-
-func (s *Store) unsealLink(token string) (claims linkClaims, genuine bool) {
-	keyID, encoded, _ := strings.Cut(token, "_")
-	sealed, err := base64.RawURLEncoding.Strict().DecodeString(encoded)
-	if err != nil {
-		return claims, false
-	}
-	plain, err := s.keyring.Open(keyID, sealed, sealedForLinks)
-	if err == nil {
-		err = json.Unmarshal(plain, &claims)
-	}
-	return claims, err == nil
 }

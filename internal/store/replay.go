@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"time"
 
 	"github.com/ulak-webhooks/ulak/internal/webhook"
 )
@@ -40,6 +41,15 @@ func (s *Store) Replay(ctx context.Context, tenantID, id string) (webhook.Replay
 		return webhook.Replay{}, err
 	}
 	return job.Replay, nil
+}
+
+// RecentReplays returns an endpoint's replays that are running or have ended since a time, newest first.
+func (s *Store) RecentReplays(ctx context.Context, tenantID string, endpoint webhook.Key, since time.Time) ([]webhook.Replay, error) {
+	return queryAll(ctx, s.db, func(row Row) (webhook.Replay, error) {
+		job, err := scanReplay(row)
+		return job.Replay, err
+	}, selectReplays+` WHERE r.endpoint = $1 AND t.id = $2 AND (r.status = 'running' OR r.updated_at > $3) ORDER BY r.created_at DESC LIMIT 10`,
+		endpoint, tenantID, micros(since))
 }
 
 // StartReplay stores a replay of the events accepted in a period, up to now, for upkeep to carry out.
