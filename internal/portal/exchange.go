@@ -58,7 +58,7 @@ func (x *exchange) allowFraming(ancestors string) {
 // guardForms ties the page's forms to the caller's credential. If the request is a POST, it reads the form and refuses
 // one that came from elsewhere. The Origin header is of no use here: under no-referrer it is "null".
 func (x *exchange) guardForms(credential string) error {
-	x.frame.FormToken = base64.RawURLEncoding.EncodeToString(auth.Hash("form:" + credential))
+	x.frame.FormToken = formToken(credential)
 	if x.r.Method != http.MethodPost {
 		return nil
 	}
@@ -71,6 +71,10 @@ func (x *exchange) guardForms(credential string) error {
 		return errForeignForm
 	}
 	return nil
+}
+
+func formToken(credential string) string {
+	return base64.RawURLEncoding.EncodeToString(auth.Hash("form:" + credential))
 }
 
 // redirect sends the browser to a path below the frame's base. The page there shows the message "done.NOTICE", unless
@@ -89,6 +93,9 @@ func (x *exchange) redirect(path, notice string) error {
 	x.w.WriteHeader(http.StatusSeeOther)
 	return nil
 }
+
+// isRefresh reports whether the page's script is asking, which keeps only the live parts.
+func (x *exchange) isRefresh() bool { return x.r.Header.Get("Ulak-Refresh") != "" }
 
 // nextPage returns this page's address with another cursor, or "" if the cursor is empty.
 func (x *exchange) nextPage(cursor string) string {

@@ -18,7 +18,9 @@ func (l *locale) functions() template.FuncMap {
 		"percent":  l.percent,
 		"duration": l.duration,
 		"json":     indentJSON,
+		"chart":    newChart,
 		"join":     strings.Join,
+		"text":     validText,
 	}
 }
 
@@ -53,8 +55,10 @@ func indentJSON(data []byte) string {
 	if indentation(data) <= mostIndentation && json.Indent(&indented, data, "", "  ") == nil {
 		data = indented.Bytes()
 	}
-	return strings.ToValidUTF8(string(data), "\uFFFD")
+	return validText(data)
 }
+
+func validText(data []byte) string { return strings.ToValidUTF8(string(data), "\uFFFD") }
 
 // indentation returns about how many spaces json.Indent would add.
 func indentation(data []byte) (spaces int) {

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"path"
 	"strings"
+	"time"
 
 	"github.com/ulak-webhooks/ulak/internal/auth"
 	"github.com/ulak-webhooks/ulak/internal/service"
@@ -16,12 +17,13 @@ import (
 
 // Options is what the portal works with.
 type Options struct {
-	Service  *service.Service
-	Auth     *auth.Authenticator
-	Prefix   string // the escaped path of the public URL, without a final slash
-	Settings Settings
-	Log      *slog.Logger
-	Next     http.Handler // serves every path that is not the portal's
+	Service   *service.Service
+	Auth      *auth.Authenticator
+	Prefix    string // the escaped path of the public URL, without a final slash
+	Settings  Settings
+	Log       *slog.Logger
+	PauseHold time.Duration
+	Next      http.Handler // serves every path that is not the portal's
 }
 
 type server struct {
@@ -43,6 +45,11 @@ func New(options Options) (_ http.Handler, err error) {
 		return nil, err
 	}
 	s.addEndpointPages()
+	s.addEndpointActions()
+	s.addHistoryPages()
+	s.page("/catalog", showCatalog)
+	s.page("/verify", showVerification)
+	s.addConsole()
 
 	s.page("/{rest...}", func(*visit) error { return errNoPage })
 	s.handle("/", func(*exchange) error { return errNoPage })

@@ -12,10 +12,16 @@ function announce(text) {
 function showLocalTimes(root) {
   const regional = navigator.languages.find((tag) => tag.startsWith(language)) ?? language;
   const short = new Intl.DateTimeFormat(regional, { month: "short", day: "numeric", hour: "numeric", minute: "2-digit", second: "2-digit" });
+  /** @type {Record<string, Intl.DateTimeFormat>} by data-format */
+  const shorter = {
+    minute: new Intl.DateTimeFormat(regional, { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" }),
+    clock: new Intl.DateTimeFormat(regional, { timeStyle: "short" }),
+    day: new Intl.DateTimeFormat(regional, { month: "short", day: "numeric" }),
+  };
   const long = new Intl.DateTimeFormat(regional, { dateStyle: "full", timeStyle: "long" });
   for (const element of root.querySelectorAll("time")) {
     const moment = new Date(element.dateTime);
-    const text = "relative" in element.dataset ? distanceFromNow(moment) : short.format(moment);
+    const text = "relative" in element.dataset ? distanceFromNow(moment) : (shorter[element.dataset.format ?? ""] ?? short).format(moment);
     if (element.textContent !== text) element.textContent = text;
     element.title = long.format(moment);
   }

@@ -45,7 +45,7 @@ async function refresh() {
   if (!document.querySelector("[data-live]")) return;
   try {
     if (!document.hidden) {
-      const response = await fetch(location.href, { signal: AbortSignal.timeout(30_000) });
+      const response = await fetch(location.href, { headers: { "Ulak-Refresh": "1" }, signal: AbortSignal.timeout(30_000) });
       if (response.status === 401) return announce(toast.dataset.expired ?? "");
       if (response.status === 404) return;
       if (!response.ok) throw new Error(response.statusText);

@@ -1,0 +1,58 @@
+package portal
+
+import (
+	"cmp"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+// attemptView is an attempt in the viewer's language.
+type attemptView struct {
+	*webhook.Attempt
+	Number int
+	Label  string // the status, or the kind of failure if no response came
+	Cause  string
+	Advice string
+}
+
+// Detail is the sender's own account, which is in English, where it says more than Label.
+func (a attemptView) Detail() string {
+	if a.Failure == webhook.FailureStatus {
+		return ""
+	}
+	return a.Error
+}
+
+func (l *locale) attemptView(attempt *webhook.Attempt) *attemptView {
+	if attempt == nil {
+		return nil
+	}
+	shown := &attemptView{Attempt: attempt, Label: strings.TrimSpace(strconv.Itoa(attempt.StatusCode) + " " + http.StatusText(attempt.StatusCode))}
+	if attempt.Succeeded() {
+		return shown
+	}
+	kind := l.failureMessages(attempt)
+	shown.Cause, shown.Advice = l.text(kind+".cause"), l.text(kind+".advice")
+	if attempt.StatusCode == 0 {
+		shown.Label = l.text(kind + ".label")
+	}
+	return shown
+}
+
+// failureMessages returns the start of the ids of the messages that fit a failure most closely.
+func (l *locale) failureMessages(attempt *webhook.Attempt) string {
+	candidates := []string{string(attempt.Failure)}
+	if attempt.Failure == webhook.FailureStatus {
+		candidates = []string{strconv.Itoa(attempt.StatusCode), strconv.Itoa(attempt.StatusCode/100) + "xx"}
+	}
+	var found string
+	for _, candidate := range candidates {
+		if l.has("failure." + candidate + ".cause") {
+			found = cmp.Or(found, candidate)
+		}
+	}
+	return "failure." + cmp.Or(found, "other")
+}

@@ -1,0 +1,64 @@
+package portal
+
+import (
+	"slices"
+
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+type keysPage struct {
+	consoleList[webhook.APIKey]
+	NewToken string
+	Subject  string // of the session
+}
+
+func listKeys(c *session, newToken string) error {
+	page, err := c.operator.APIKeys(c.ctx, c.page())
+	if err != nil {
+		return err
+	}
+	return render(c.exchange, "keys", "console_keys", keysPage{listOf(c, page.Items, page.Next), newToken, c.principal.Subject})
+}
+
+type keyForm struct {
+	Name, Tenant string
+	Permissions  []string
+	Fault        fieldFault
+}
+
+// Choices are the permissions that a key can have.
+func (keyForm) Choices() []webhook.Permission {
+	return []webhook.Permission{
+		webhook.PermissionPublish, webhook.PermissionRead, webhook.PermissionManage, webhook.PermissionPoll, webhook.PermissionErase, webhook.PermissionOperator,
+	}
+}
+
+// Has reports whether a permission is ticked.
+func (f keyForm) Has(p webhook.Permission) bool { return slices.Contains(f.Permissions, string(p)) }
+
+func showKeyForm(c *session, form keyForm, refused error) error {
+	var status int
+	form.Fault, status = c.fault(refused)
+	return renderStatus(c.exchange, status, "keys", "console_new_key", form)
+}
+
+func createKey(c *session) error {
+	form := keyForm{Name: c.typed("name"), Tenant: c.typed("tenant"), Permissions: c.r.PostForm["permissions"]}
+	var tenantID *string
+	if form.Tenant != "" {
+		tenantID = &form.Tenant
+	}
+	_, token, err := c.operator.CreateAPIKey(c.ctx, form.Name, form.Permissions, tenantID)
+	if err != nil {
+		return showKeyForm(c, form, err)
+	}
+	c.frame.Address = c.frame.Base + "/keys"
+	return listKeys(c, token)
+}
+
+func revokeKey(c *session) error {
+	if err := c.operator.RevokeAPIKey(c.ctx, c.r.PathValue("id")); err != nil {
+		return err
+	}
+	return c.redirect("/keys", "keyRevoked")
+}

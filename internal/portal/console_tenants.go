@@ -1,0 +1,41 @@
+package portal
+
+import (
+	"regexp"
+
+	"github.com/ulak-webhooks/ulak/internal/service"
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+func listTenants(c *session) error {
+	page, err := c.operator.SearchTenants(c.ctx, c.search(), c.page())
+	if err != nil {
+		return err
+	}
+	return render(c.exchange, "tenants", "console_tenants", listOf(c, page.Items, page.Next))
+}
+
+// portalTarget is a tenant's id, and maybe the path of an endpoint or a delivery.
+var portalTarget = regexp.MustCompile(`^([^/]+)((?:/[\w-]+){0,2})$`)
+
+// enterPortal makes a link to a tenant's portal and follows it.
+func enterPortal(c *session) error {
+	target := portalTarget.FindStringSubmatch(c.r.PostForm.Get("to"))
+	if target == nil {
+		return errBadForm
+	}
+	manager, err := c.server.Service.Manager(c.principal, target[1])
+	if err != nil {
+		return err
+	}
+	// Making a link would bring back a tenant that was deleted since the page was shown.
+	if _, err := manager.Tenant(c.ctx); err != nil {
+		return err
+	}
+	_, token, err := manager.CreatePortalLink(c.ctx, service.DefaultLinkLife, false)
+	if err != nil {
+		return err
+	}
+	c.frame.Base = c.server.Prefix + webhook.PortalPath(token)
+	return c.redirect(target[2], "")
+}

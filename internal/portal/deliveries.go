@@ -1,0 +1,104 @@
+package portal
+
+import (
+	"cmp"
+
+	"github.com/ulak-webhooks/ulak/internal/service"
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+func (s *server) addHistoryPages() {
+	s.page("/deliveries", listDeliveries)
+	s.page("/deliveries/{id}", func(v *visit) error { return showDelivery(v, nil) })
+	s.page("/deliveries/{id}/body", downloadBody)
+	s.action("/deliveries/{id}/retry", retryDelivery)
+	s.page("/events", listEvents)
+	s.page("/events/{id}", showEvent)
+}
+
+type deliveryList struct {
+	Filter filter
+	Rows   []deliveryRow
+	Event  *webhook.Event // that the search names
+	Next   string
+}
+
+type deliveryRow struct {
+	*webhook.Delivery
+	Path        string
+	Destination string // empty on the endpoint's own page
+	Last        *attemptView
+}
+
+func (v *visit) deliveryRow(delivery *webhook.Delivery, destination string) deliveryRow {
+	return deliveryRow{delivery, v.frame.Base + "/deliveries/" + delivery.Ref.ID(), destination, v.attemptView(delivery.LastAttempt)}
+}
+
+func listDeliveries(v *visit) error {
+	f, usable, err := v.readFilter()
+	if err != nil {
+		return err
+	}
+	known, err := v.knownEndpoints()
+	if err != nil {
+		return err
+	}
+	if f.Endpoints = known.listed; !usable {
+		return render(v.exchange, "deliveries", "deliveries", deliveryList{Filter: f})
+	}
+	list := deliveryList{Filter: f}
+	wanted := service.DeliveryFilter{
+		EventFilter: service.EventFilter{Type: f.Type, Tag: f.Search, Period: f.Range}, Status: webhook.DeliveryStatus(f.Status), EndpointID: f.Endpoint,
+	}
+	if list.Event, err = v.findEvent(f.Search); err != nil {
+		return err
+	}
+	if list.Event != nil {
+		wanted.Tag, wanted.EventID = "", list.Event.ID
+	}
+	page, err := v.reader.Deliveries(v.ctx, wanted, service.PageRequest{Cursor: v.query.Get("cursor")})
+	if err != nil {
+		return err
+	}
+	list.Next = v.nextPage(page.Next)
+	for _, delivery := range page.Items {
+		url, err := known.urlOf(delivery.EndpointID, delivery.Ref.Endpoint)
+		if err != nil {
+			return err
+		}
+		list.Rows = append(list.Rows, v.deliveryRow(delivery, cmp.Or(url, v.text("endpoint.deleted"))))
+	}
+	return render(v.exchange, "deliveries", "deliveries", list)
+}
+
+// knownEndpoints reads each endpoint that a page names once.
+type knownEndpoints struct {
+	visit  *visit
+	listed []*webhook.Endpoint
+	byID   map[string]*webhook.Endpoint
+}
+
+func (v *visit) knownEndpoints() (knownEndpoints, error) {
+	page, err := v.reader.Endpoints(v.ctx, "", service.PageRequest{Limit: service.LargestPageSize})
+	known := knownEndpoints{visit: v, listed: page.Items, byID: map[string]*webhook.Endpoint{}}
+	for _, endpoint := range page.Items {
+		known.byID[endpoint.ID] = endpoint
+	}
+	return known, err
+}
+
+// urlOf returns "" if the endpoint has been deleted. A key other than zero tells it from a later one with the same id.
+func (k knownEndpoints) urlOf(id string, key webhook.Key) (string, error) {
+	endpoint, read := k.byID[id]
+	if !read {
+		var err error
+		if endpoint, err = k.visit.reader.Endpoint(k.visit.ctx, id); err != nil && webhook.KindOf(err) != webhook.KindNotFound {
+			return "", err
+		}
+		k.byID[id] = endpoint
+	}
+	if endpoint == nil || key != 0 && endpoint.Key != key {
+		return "", nil
+	}
+	return endpoint.URL, nil
+}

@@ -1,0 +1,81 @@
+package portal
+
+import (
+	"cmp"
+	"maps"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/ulak-webhooks/ulak/internal/service"
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+const recentDeliveries = 10
+
+// outcome is what an action adds to the endpoint's page, once.
+type outcome struct {
+	status    int
+	NewSecret string
+	Test      *attemptView
+}
+
+type endpointPage struct {
+	*webhook.Endpoint
+	outcome
+	Path        string
+	Statistics  service.Statistics
+	Recent      []deliveryRow
+	LastFailure *attemptView
+	Replays     []webhook.Replay
+	HeaderNames []string
+	PublicKey   string
+	Overlap     time.Duration // of the next rotation
+	OverlapEnd  time.Time     // of the last one, while it lasts
+	HoldEnd     time.Time     // when a paused endpoint will be disabled
+}
+
+func showEndpoint(v *visit, id string, done outcome) error {
+	endpoint, err := v.reader.Endpoint(v.ctx, id)
+	if err != nil {
+		return err
+	}
+	page := endpointPage{
+		Endpoint: endpoint, outcome: done, Path: v.frame.Base + endpointPath(id), HeaderNames: headerNames(endpoint),
+		PublicKey: v.server.Service.PublicKey(endpoint), Overlap: v.server.Service.RotationOverlap(endpoint),
+		OverlapEnd: endpoint.Credentials.OverlapEnd(time.Now()), HoldEnd: endpoint.StatusSince.Add(v.server.PauseHold),
+	}
+	if page.Statistics, err = v.reader.Statistics(v.ctx, id, service.Window(v.query.Get("window"))); err != nil {
+		return err
+	}
+	if page.Replays, err = v.reader.RecentReplays(v.ctx, endpoint); err != nil {
+		return err
+	}
+	recent, err := v.reader.Deliveries(v.ctx, service.DeliveryFilter{EndpointID: id}, service.PageRequest{Limit: recentDeliveries})
+	if err != nil {
+		return err
+	}
+	for _, delivery := range recent.Items {
+		page.Recent = append(page.Recent, v.deliveryRow(delivery, ""))
+	}
+	if endpoint.Health.ConsecutiveFailures > 0 {
+		page.LastFailure = lastFailure(page.Recent)
+	}
+	if v.r.Method == http.MethodPost {
+		v.frame.Address = page.Path
+	}
+	return renderStatus(v.exchange, cmp.Or(done.status, http.StatusOK), "endpoints", "endpoint", page)
+}
+
+func headerNames(endpoint *webhook.Endpoint) []string {
+	return slices.Sorted(maps.Keys(endpoint.Credentials.Headers))
+}
+
+func lastFailure(rows []deliveryRow) (last *attemptView) {
+	for _, row := range rows {
+		if row.Last != nil && !row.Last.Succeeded() && (last == nil || row.Last.StartedAt.After(last.StartedAt)) {
+			last = row.Last
+		}
+	}
+	return last
+}

@@ -1,0 +1,154 @@
+package portal
+
+import (
+	"math"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/ulak-webhooks/ulak/internal/service"
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+// endpointForm holds what was typed, so that a refusal loses none of it.
+type endpointForm struct {
+	ID             string // empty for a new endpoint
+	URL            string
+	Description    string
+	AllEvents      bool
+	events         []string
+	StoredHeaders  []string
+	RemovedHeaders map[string]bool
+	NewHeaders     string
+	RateLimit      string
+	Ordered        bool
+
+	Picker picker
+	Errors map[string]string // by field
+}
+
+var formFields = []string{"url", "description", "events", "headers", "rateLimit"}
+
+func showNewEndpointForm(v *visit, _ service.Manager) error {
+	return showForm(v, endpointForm{}, nil)
+}
+
+func showEditForm(v *visit, m service.Manager) error {
+	endpoint, err := m.Endpoint(v.ctx, v.r.PathValue("id"))
+	if err != nil {
+		return err
+	}
+	form := endpointForm{
+		ID: endpoint.ID, URL: endpoint.URL, Description: endpoint.Description, StoredHeaders: headerNames(endpoint), Ordered: endpoint.Ordered,
+	}
+	if form.AllEvents = slices.Contains(endpoint.Events, "*"); !form.AllEvents {
+		form.events = endpoint.Events
+	}
+	if endpoint.RateLimit > 0 {
+		form.RateLimit = strconv.FormatFloat(endpoint.RateLimit, 'f', -1, 64)
+	}
+	return showForm(v, form, nil)
+}
+
+func createEndpoint(v *visit, m service.Manager) error {
+	form := readEndpointForm(v.r.PostForm)
+	fields, err := form.change()
+	if err != nil {
+		return showForm(v, form, err)
+	}
+	endpoint, err := m.CreateEndpoint(v.ctx, "", fields)
+	if err != nil {
+		return showForm(v, form, err)
+	}
+	return showEndpoint(v, endpoint.ID, v.revealSecret(endpoint))
+}
+
+func updateEndpoint(v *visit, m service.Manager) error {
+	endpoint, err := m.Endpoint(v.ctx, v.r.PathValue("id"))
+	if err != nil {
+		return err
+	}
+	form := readEndpointForm(v.r.PostForm)
+	form.ID, form.StoredHeaders = endpoint.ID, headerNames(endpoint)
+	patch, err := form.change()
+	if err == nil {
+		_, err = m.UpdateEndpoint(v.ctx, endpoint.ID, patch)
+	}
+	if err != nil {
+		return showForm(v, form, err)
+	}
+	return v.redirect(endpointPath(endpoint.ID), "saved")
+}
+
+func showForm(v *visit, form endpointForm, refused error) error {
+	catalog, err := v.eventTypes()
+	if err != nil {
+		return err
+	}
+	form.Picker = newPicker(catalog, form.events)
+	if refused == nil {
+		form.AllEvents = form.AllEvents || len(catalog) == 0 && len(form.events) == 0
+		return render(v.exchange, "endpoints", "endpoint_form", form)
+	}
+	explained := v.explain(refused)
+	if form.Errors = map[string]string{explained.Field: explained.Text}; !slices.Contains(formFields, explained.Field) {
+		v.frame.Problem = explained.Text
+	}
+	return renderStatus(v.exchange, explained.Status, "endpoints", "endpoint_form", form)
+}
+
+func readEndpointForm(values url.Values) endpointForm {
+	form := endpointForm{
+		URL: values.Get("url"), Description: strings.TrimSpace(strings.ReplaceAll(values.Get("description"), "\r\n", "\n")),
+		AllEvents: values.Get("scope") == "all", events: slices.Concat(values["events"], splitTypes(values.Get("otherEvents"))),
+		RemovedHeaders: map[string]bool{}, NewHeaders: values.Get("headers"),
+		RateLimit: strings.TrimSpace(values.Get("rateLimit")), Ordered: values.Has("ordered"),
+	}
+	for _, name := range values["removeHeader"] {
+		form.RemovedHeaders[name] = true
+	}
+	return form
+}
+
+func given[T any](value T) service.Change[T] { return service.Change[T]{Given: true, Value: value} }
+
+func (f endpointForm) change() (change service.EndpointChange, err error) {
+	change = service.EndpointChange{URL: given(f.URL), Description: given(f.Description), Events: given(f.events), Ordered: given(f.Ordered)}
+	if f.AllEvents {
+		change.Events.Value = []string{"*"}
+	} else if len(f.events) == 0 {
+		return change, webhook.Invalid("none_chosen", "events", "no event is chosen")
+	}
+	if change.RateLimit = (service.Change[float64]{Given: true, Null: true}); f.RateLimit != "" {
+		rate, err := strconv.ParseFloat(f.RateLimit, 64)
+		if err != nil || math.IsNaN(rate) {
+			return change, webhook.Invalid("invalid_value", "rateLimit", "the rate limit is not a number")
+		}
+		change.RateLimit = given(rate)
+	}
+	headers, err := f.headerChanges()
+	if len(headers) > 0 {
+		change.Headers = given(headers)
+	}
+	return change, err
+}
+
+// headerChanges reads lines of "Name: value".
+func (f endpointForm) headerChanges() (map[string]*string, error) {
+	changes := map[string]*string{}
+	for name := range f.RemovedHeaders {
+		changes[name] = nil
+	}
+	for line := range strings.Lines(f.NewHeaders) {
+		if strings.TrimSpace(line) == "" {
+			continue
+		}
+		name, value, found := strings.Cut(line, ":")
+		if name = strings.TrimSpace(name); !found || changes[name] != nil {
+			return nil, webhook.Invalid("invalid_header", "headers", "a line is not a header, or repeats one")
+		}
+		changes[name] = new(strings.TrimSpace(value))
+	}
+	return changes, nil
+}

@@ -1,0 +1,89 @@
+package portal
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/ulak-webhooks/ulak/internal/auth"
+	"github.com/ulak-webhooks/ulak/internal/service"
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+// picker is the catalog as checkboxes. What is chosen but has no checkbox goes in Others.
+type picker struct {
+	Groups []pickerGroup
+	Others string
+}
+
+// pickerGroup is the types that share their first word. Types of one word are in a group without a name or a family.
+type pickerGroup struct {
+	Name   string
+	Family pickerOption
+	Types  []pickerOption
+	Open   bool
+}
+
+type pickerOption struct {
+	Pattern, Description string
+	Chosen               bool
+}
+
+// eventTypes returns the whole catalog, sorted by name.
+func (v *visit) eventTypes() ([]webhook.EventType, error) { return v.wholeCatalog(v.principal) }
+
+func (x *exchange) wholeCatalog(principal auth.Principal) (all []webhook.EventType, err error) {
+	catalog, err := x.server.Service.Catalog(principal)
+	if err != nil {
+		return nil, err
+	}
+	for request := (service.PageRequest{Limit: service.LargestPageSize}); ; {
+		page, err := catalog.EventTypes(x.ctx, request)
+		if err != nil {
+			return nil, err
+		}
+		if all, request.Cursor = append(all, page.Items...), page.Next; page.Next == "" {
+			slices.SortFunc(all, func(a, b webhook.EventType) int { return strings.Compare(a.Name, b.Name) })
+			return all, nil
+		}
+	}
+}
+
+// newPicker takes a catalog that is sorted by name.
+func newPicker(catalog []webhook.EventType, chosen []string) picker {
+	const fewTypes = 20
+	others := map[string]bool{}
+	for _, pattern := range chosen {
+		others[pattern] = true
+	}
+	groups := map[string]*pickerGroup{}
+	option := func(group *pickerGroup, pattern, description string) pickerOption {
+		defer delete(others, pattern)
+		group.Open = group.Open || others[pattern]
+		return pickerOption{pattern, description, others[pattern]}
+	}
+	for _, entry := range catalog {
+		name, _, dotted := strings.Cut(entry.Name, ".")
+		if !dotted {
+			name = ""
+		}
+		group := groups[name]
+		if group == nil {
+			group = &pickerGroup{Name: name, Open: len(catalog) <= fewTypes}
+			if groups[name] = group; name != "" {
+				group.Family = option(group, name+".*", "")
+			}
+		}
+		group.Types = append(group.Types, option(group, entry.Name, entry.Description))
+	}
+	p := picker{Others: strings.Join(slices.Sorted(maps.Keys(others)), "\n")}
+	for _, name := range slices.Sorted(maps.Keys(groups)) {
+		p.Groups = append(p.Groups, *groups[name])
+	}
+	return p
+}
+
+func splitTypes(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return r == ',' || r == ';' || unicode.IsSpace(r) })
+}
