@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -51,7 +52,7 @@ func announce(out io.Writer, o *options, url string) {
 	if o.AdminKey != "" {
 		place = "set by " + o.origins["admin-key"]
 	}
-	fmt.Fprintf(out, "Ulak is listening on %s\nThe admin key is %s\n", url, place)
+	fmt.Fprintf(out, "Ulak is listening on %s\nThe admin key is %s\nThe console is at %s/console\n", url, place, strings.TrimRight(cmp.Or(strings.TrimSpace(o.PublicURL), url), "/"))
 }
 
 // serve runs a node until ctx ends. It calls ready once the address takes connections.

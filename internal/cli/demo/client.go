@@ -19,8 +19,12 @@ type Server struct {
 }
 
 // call uses one of the tenant's routes, as any application would.
-func call[Answer any](ctx context.Context, server Server, method, path, body string) (answer Answer, err error) {
-	request, err := http.NewRequestWithContext(ctx, method, server.URL+tenantPath+path, strings.NewReader(body))
+func call[Answer any](ctx context.Context, server Server, method, path, body string) (Answer, error) {
+	return callRoot[Answer](ctx, server, method, tenantPath+path, body)
+}
+
+func callRoot[Answer any](ctx context.Context, server Server, method, path, body string) (answer Answer, err error) {
+	request, err := http.NewRequestWithContext(ctx, method, server.URL+path, strings.NewReader(body))
 	if err != nil {
 		return answer, err
 	}

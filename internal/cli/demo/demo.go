@@ -20,18 +20,19 @@ const (
 	patience    = time.Minute
 )
 
-var events = []struct{ eventType, data string }{
-	{"order.created", `{"order":1042,"total":"49.90"}`},
-	{"auth.login", `{"user":7}`},
-	{"order.paid", `{"order":1042,"method":"card"}`},
-	{"order.shipped", `{"order":1042,"carrier":"PTT"}`},
-	{"invoice.issued", `{"order":1042,"invoice":"A-77"}`},
+var events = []struct{ eventType, data, description string }{
+	{"order.created", `{"order":1042,"total":"49.90"}`, "A customer has placed an order."},
+	{"auth.login", `{"user":7}`, ""},
+	{"order.paid", `{"order":1042,"method":"card"}`, "An order has been paid in full."},
+	{"order.shipped", `{"order":1042,"carrier":"PTT"}`, "An order has left the warehouse."},
+	{"invoice.issued", `{"order":1042,"invoice":"A-77"}`, "An invoice has been issued for an order."},
 }
 
 type demo struct {
 	*narrator
-	server   Server
-	arrivals chan arrival
+	server      Server
+	arrivals    chan arrival
+	receiverURL string
 }
 
 type delivery struct {
@@ -53,7 +54,11 @@ func Run(ctx context.Context, out io.Writer, server Server, once bool) error {
 	if err := d.play(ctx); err != nil || once {
 		return err
 	}
-	d.invite(server)
+	link, err := d.furnishPortal(ctx)
+	if err != nil {
+		return err
+	}
+	d.invite(server, link)
 	for {
 		select {
 		case a := <-d.arrivals:
@@ -74,13 +79,16 @@ func (d *demo) startReceiver(ctx context.Context) (stop func(), err error) {
 	if err != nil {
 		return nil, err
 	}
-	url := "http://" + listener.Addr().String() + "/webhooks"
+	d.receiverURL = "http://" + listener.Addr().String()
+	url := d.receiverURL + "/webhooks"
 	endpoint, err := call[struct{ Secret string }](ctx, d.server, http.MethodPost, "/endpoints",
 		fmt.Sprintf(`{"url":%q,"profile":%q,"retry":{"schedule":[%q]}}`, url, profileName, retryWait))
 	if err != nil {
 		return nil, errors.Join(err, listener.Close())
 	}
-	customer := &http.Server{Handler: &receiver{profile: standard, secret: endpoint.Secret, arrivals: d.arrivals}, ReadHeaderTimeout: 10 * time.Second}
+	routes := http.NewServeMux()
+	routes.Handle("/webhooks", &receiver{profile: standard, secret: endpoint.Secret, arrivals: d.arrivals})
+	customer := &http.Server{Handler: routes, ReadHeaderTimeout: 10 * time.Second}
 	go func() { _ = customer.Serve(listener) }() // if it stops early, play says that events did not arrive
 	d.introduce(d.server.URL, url)
 	return func() { _ = customer.Close() }, nil

@@ -73,13 +73,17 @@ func (n *narrator) conclude(log []delivery) {
 	fmt.Fprintf(n.out, "\nAll %d deliveries arrived.\n", len(log))
 }
 
-func (n *narrator) invite(server Server) {
+func (n *narrator) invite(server Server, portalLink string) {
 	fmt.Fprintf(n.out, `
+See them in the tenant's portal, beside a second endpoint that is failing:
+
+  %s
+
 Publish one of your own from another terminal, or press Ctrl-C to end the demo:
 
   curl %s%s/events \
     -H "Authorization: Bearer $(cat '%s')" \
     -H 'Content-Type: application/json' -d '{"type":"hello.world","data":{}}'
 
-`, server.URL, tenantPath, strings.ReplaceAll(server.AdminKeyFile, "'", `'\''`))
+`, portalLink, server.URL, tenantPath, strings.ReplaceAll(server.AdminKeyFile, "'", `'\''`))
 }
