@@ -7,11 +7,14 @@ import (
 	"os"
 	"testing"
 
+	"github.com/ulak-webhooks/ulak/e2e/browser"
 	"github.com/ulak-webhooks/ulak/e2e/harness"
 )
 
 func TestMain(m *testing.M) {
 	// The fault tests mostly wait for leases to run out, so they need not take turns on two cores. The command line overrides this.
 	_ = flag.Set("test.parallel", "5")
-	os.Exit(harness.Main(m))
+	status := harness.Main(m)
+	browser.Stop()
+	os.Exit(status)
 }
