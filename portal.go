@@ -32,7 +32,8 @@ func (u *Ulak) newHandler(useCases *service.Service, authenticator *auth.Authent
 		return nil, err
 	}
 	return portal.New(portal.Options{
-		Service: useCases, Auth: authenticator, Prefix: prefix, Settings: portal.Settings(u.config.Portal), PauseHold: u.config.PauseHold, Log: u.config.Logger,
+		Service: useCases, Auth: authenticator, Prefix: prefix, HTTPS: strings.HasPrefix(publicURL, "https:"),
+		Settings: portal.Settings(u.config.Portal), PauseHold: u.config.PauseHold, Log: u.config.Logger,
 		Next: api.New(api.Options{Service: useCases, Auth: authenticator, PublicURL: publicURL, Ready: u.store.Ping, Log: u.config.Logger}),
 	})
 }

@@ -33,7 +33,7 @@ var journeyLanguages = map[string]journeyWords{
 }
 
 func TestPortalJourney(t *testing.T) {
-	app := newApplication(t)
+	app := newHostSite(t)
 	node := startBehindProxy(t, "--profile=2people", "--portal-frame-origin="+app.origin, "--log-level=debug")
 	fillCatalog(node)
 	for language, words := range journeyLanguages {

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/ulak-webhooks/ulak/e2e/browser"
@@ -18,11 +19,9 @@ func TestPortalPages(t *testing.T) {
 	link, empty := portalLink(t, node, "acme", ""), portalLink(t, node, "newcomer", "")
 	pending := node.Deliveries("acme", "endpointId="+failing)[0]
 
-	type page struct {
-		name, address string
-		click, see    string
-	}
-	pages := []page{
+	harness.Eventually(t, "the charts", func() bool { return strings.Contains(getPage(t, link+"/endpoints/"+healthy), "<rect class=") })
+
+	auditPages(browser.Open(t, browser.Viewer{}), []auditedPage{
 		{name: "endpoints", address: link},
 		{name: "endpoints-empty", address: empty},
 		{name: "form", address: link + "/new-endpoint", click: "form .primary", see: "#error"},
@@ -39,9 +38,14 @@ func TestPortalPages(t *testing.T) {
 		{name: "catalog", address: link + "/catalog"},
 		{name: "verify", address: link + "/verify"},
 		{name: "expired", address: portalLink(t, node, "acme", `{"expiresIn":"1ms"}`)},
-	}
-	tab := browser.Open(t, browser.Viewer{})
-	show := func(p page, viewer browser.Viewer) {
+	})
+}
+
+// auditedPage is what an address shows, after a click on one selector has brought up another if they are given.
+type auditedPage struct{ name, address, click, see string }
+
+func auditPages(tab *browser.Tab, pages []auditedPage) {
+	show := func(p auditedPage, viewer browser.Viewer) {
 		tab.Become(viewer)
 		if tab.Go(p.address); p.click != "" {
 			browser.Await[bool](tab, `(selector) => !document.querySelector(selector).click()`, p.click)

@@ -46,19 +46,27 @@ func TestPortalLinksActOnlyWithinTheirRights(t *testing.T) {
 }
 
 func TestPortalRefusesAFrameOfAnotherOrigin(t *testing.T) {
-	node := harness.Start(t, "--portal-frame-origin="+newApplication(t).origin)
+	node := harness.Start(t, "--portal-frame-origin="+newHostSite(t).origin)
 	tab := browser.Open(t, browser.Viewer{})
-	tab.Go(newApplication(t).framing(portalLink(t, node, "acme", "")))
+	tab.Go(newHostSite(t).framing(portalLink(t, node, "acme", "")))
 	harness.Eventually(t, "the browser to refuse the frame", func() bool {
 		return strings.Contains(strings.Join(tab.TakeFaults(), ""), "frame-ancestors")
 	})
 }
 
+const markup = `"'></textarea></title></pre><img src=x data-injected><script data-injected>{{.}}</script>`
+
+// wantAsText waits for an element to show a text, and checks that no markup has become part of the page.
+func wantAsText(t *testing.T, tab *browser.Tab, selector, text string) {
+	t.Helper()
+	browser.Await[bool](tab, `(selector, text) => [...document.querySelectorAll(selector)].some((e) => (e.value ?? e.textContent).includes(text))`, selector, text)
+	if browser.Await[int](tab, `() => document.querySelectorAll("[data-injected]").length`) > 0 {
+		t.Errorf("%s takes text for markup", tab.Address())
+	}
+}
+
 func TestPortalShowsMarkupAsText(t *testing.T) {
-	const (
-		markup  = `"'></textarea></title></pre><img src=x data-injected><script data-injected>{{.}}</script>`
-		urlPart = `/"'><img/data-injected>`
-	)
+	const urlPart = `/"'><img/data-injected>`
 	receiver := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "text/html")
 		w.Header().Set("Location", urlPart)
@@ -71,16 +79,9 @@ func TestPortalShowsMarkupAsText(t *testing.T) {
 	node.Do(http.MethodPut, "/api/v1/event-types/order.paid", fmt.Sprintf(`{"description":%[1]q,"example":{%[1]q:%[1]q}}`, markup))
 	link := portalLink(t, node, "acme", "")
 	tab := browser.Open(t, browser.Viewer{})
-	showsAsText := func(selector, text string) {
-		t.Helper()
-		browser.Await[bool](tab, `(selector, text) => [...document.querySelectorAll(selector)].some((e) => (e.value ?? e.textContent).includes(text))`, selector, text)
-		if browser.Await[int](tab, `() => document.querySelectorAll("[data-injected]").length`) > 0 {
-			t.Errorf("%s takes text for markup", tab.Address())
-		}
-	}
 
 	tab.Go(link + "/new-endpoint")
-	showsAsText("#picker", markup)
+	wantAsText(t, tab, "#picker", markup)
 	tab.Click("Headers")
 	for _, field := range []string{"#url", "#description", "#otherEvents", "#headers"} {
 		tab.Fill(field, markup)
@@ -88,37 +89,37 @@ func TestPortalShowsMarkupAsText(t *testing.T) {
 	tab.Click("Add endpoint")
 	tab.Text("#error")
 	for _, field := range []string{"#url", "#description", "#otherEvents", "#headers"} {
-		showsAsText(field, `"'></textarea></title></pre><img`)
+		wantAsText(t, tab, field, `"'></textarea></title></pre><img`)
 	}
 	tab.Fill("#url", receiver.URL+urlPart)
 	tab.Fill("#headers", "X-'&: "+markup)
 	tab.Click("All events")
 	tab.Click("Add endpoint")
-	showsAsText(".heading", markup)
-	showsAsText("h1", urlPart)
-	showsAsText(".facts", "X-'&")
+	wantAsText(t, tab, ".heading", markup)
+	wantAsText(t, tab, "h1", urlPart)
+	wantAsText(t, tab, ".facts", "X-'&")
 	endpoint := tab.Address()
 	tab.Click("Send test")
-	showsAsText("#test-result pre", markup)
+	wantAsText(t, tab, "#test-result pre", markup)
 
 	// These rows come through the live update.
 	tab.Go(link + "/deliveries")
 	node.Do(http.MethodPost, harness.Tenant("acme")+"/events", fmt.Sprintf(`{"id":"e1","type":"order.paid","data":{%[1]q:%[1]q},"tags":[%[1]q],"orderingKey":%[1]q}`, markup))
-	showsAsText("#log", urlPart)
+	wantAsText(t, tab, "#log", urlPart)
 	tab.Fill("#type", markup)
 	tab.Fill("#q", markup)
 	tab.Click("Filter")
 	tab.See("No delivery matches")
-	showsAsText("#q", markup)
+	wantAsText(t, tab, "#q", markup)
 	tab.Click("Clear")
 	tab.Click("order.paid")
-	showsAsText(".timeline pre", markup)
-	showsAsText("#body", markup[1:])
+	wantAsText(t, tab, ".timeline pre", markup)
+	wantAsText(t, tab, "#body", markup[1:])
 	for _, page := range []struct{ address, selector, text string }{
 		{link, "table", markup}, {link + "/events", "table", markup}, {link + "/events/e1", ".facts", markup}, {link + "/events/e1", "#data", markup[1:]},
 		{endpoint + "/edit", "#description", markup}, {link + "/catalog", "main", markup}, {link + "/verify", "header", markup},
 	} {
 		tab.Go(page.address)
-		showsAsText(page.selector, page.text)
+		wantAsText(t, tab, page.selector, page.text)
 	}
 }

@@ -3,6 +3,7 @@ package e2e
 import (
 	"fmt"
 	"html"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -18,27 +19,44 @@ func portalLink(t *testing.T, node *harness.Node, tenant, body string) string {
 	return harness.Decode[struct{ URL string }](t, node.Do(http.MethodPost, harness.Tenant(tenant)+"/portal-links", body)).URL
 }
 
+func getPage(t *testing.T, address string) string {
+	t.Helper()
+	response, err := http.Get(address)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = response.Body.Close() }()
+	page, err := io.ReadAll(response.Body)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(page)
+}
+
+const orderSchema = `{"type":"object","required":["order"],"properties":{"order":{"type":"integer","description":"The number that the customer sees."},
+	"total":{"type":"string","description":"With tax, as a decimal."},"lines":{"type":"array","items":{"properties":{"sku":{"type":"string"}}}}}}`
+
 func fillCatalog(node *harness.Node) {
 	for name, description := range map[string]string{
 		"order.created": "A customer has placed an order.", "order.paid": "An order has been paid in full.", "order.shipped": "An order has left the warehouse.",
 		"invoice.issued": "An invoice has been issued.", "invoice.voided": "An invoice has been canceled.",
 	} {
-		node.Do(http.MethodPut, "/api/v1/event-types/"+name, fmt.Sprintf(`{"description":%q,"example":{"order":1042}}`, description))
+		node.Do(http.MethodPut, "/api/v1/event-types/"+name, fmt.Sprintf(`{"description":%q,"example":{"order":1042},"schema":%s}`, description, orderSchema))
 	}
 }
 
-// application is another site, which shows a link in an iframe that fills the window.
-type application struct{ origin string }
+// hostSite is another site, which shows a link in an iframe that fills the window.
+type hostSite struct{ origin string }
 
-func newApplication(t *testing.T) application {
+func newHostSite(t *testing.T) hostSite {
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		fmt.Fprintf(w, `<!doctype html><iframe src="%s" style="position:fixed;inset:0;width:100%%;height:100%%;border:0"></iframe>`, html.EscapeString(r.FormValue("link")))
 	}))
 	t.Cleanup(site.Close)
-	return application{strings.Replace(site.URL, "127.0.0.1", "localhost", 1)}
+	return hostSite{strings.Replace(site.URL, "127.0.0.1", "localhost", 1)}
 }
 
-func (a application) framing(link string) string { return a.origin + "/?link=" + url.QueryEscape(link) }
+func (a hostSite) framing(link string) string { return a.origin + "/?link=" + url.QueryEscape(link) }
 
 // startBehindProxy serves a node under a path prefix, which the proxy strips. The test fails on a cookie or a Referer
 // that holds a token.

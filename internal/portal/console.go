@@ -147,7 +147,7 @@ func signOut(c *session) error {
 func (x *exchange) setSession(token string) {
 	cookie := &http.Cookie{
 		Name: sessionCookie, Value: token, Path: x.frame.Base, HttpOnly: true, SameSite: http.SameSiteLaxMode,
-		Secure: x.r.TLS != nil || strings.HasPrefix(x.r.Header.Get("X-Forwarded-Proto"), "https"),
+		Secure: x.server.HTTPS || x.r.TLS != nil || strings.HasPrefix(x.r.Header.Get("X-Forwarded-Proto"), "https"),
 	}
 	if token == "" {
 		cookie.MaxAge = -1

@@ -20,6 +20,7 @@ type Options struct {
 	Service   *service.Service
 	Auth      *auth.Authenticator
 	Prefix    string // the escaped path of the public URL, without a final slash
+	HTTPS     bool   // whether the public URL is an https one
 	Settings  Settings
 	Log       *slog.Logger
 	PauseHold time.Duration
