@@ -130,6 +130,7 @@ type TagRow struct {
 	Position webhook.Position
 	Tenant   webhook.Key
 	Tag      string
+	Type     string
 }
 
 // IdempotencyRow is a row of idempotency_keys.

@@ -65,7 +65,7 @@ func (q *search) events(tenant webhook.Key, filter EventFilter, before mark) (fr
 		conditions = append(conditions, "g.tag = "+q.text(filter.Tag), "e.pos = g.pos", "e.tenant + 0 = g.tenant")
 	}
 	if filter.Type != "" {
-		conditions = append(conditions, "e.type = "+q.text(filter.Type))
+		conditions = append(conditions, driver+".type = "+q.text(filter.Type))
 	}
 	if tenant != 0 {
 		conditions = append(conditions, driver+".tenant = "+number(tenant))

@@ -194,7 +194,7 @@ func (t *txn) stageEvent(tenant *publisher, item publishItem) Prior {
 		put(&t.facts.IdempotencyKeys, item.key, prior)
 	}
 	for _, tag := range event.Tags {
-		t.changes.Tags = append(t.changes.Tags, TagRow{event.Position, row.Tenant, tag})
+		t.changes.Tags = append(t.changes.Tags, TagRow{event.Position, row.Tenant, tag, event.Type})
 	}
 	t.changes.Events = append(t.changes.Events, row)
 	return prior

@@ -73,10 +73,12 @@ func insertTags(batch *pgx.Batch, rows []store.TagRow) {
 		return
 	}
 	type row = store.TagRow
-	batch.Queue(`INSERT INTO ulak.event_tags (pos, tenant, tag) SELECT unnest($1::bigint[]), unnest($2::bigint[]), unnest($3::text[])`,
+	batch.Queue(`INSERT INTO ulak.event_tags (pos, tenant, tag, type)
+		SELECT unnest($1::bigint[]), unnest($2::bigint[]), unnest($3::text[]), unnest($4::text[])`,
 		column(rows, func(r row) int64 { return int64(r.Position) }),
 		column(rows, func(r row) int64 { return int64(r.Tenant) }),
-		column(rows, func(r row) string { return r.Tag }))
+		column(rows, func(r row) string { return r.Tag }),
+		column(rows, func(r row) string { return r.Type }))
 }
 
 func insertIdempotencyKeys(batch *pgx.Batch, rows []store.IdempotencyRow) {

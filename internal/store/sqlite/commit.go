@@ -54,7 +54,7 @@ func (b *batch) publish(ctx context.Context, changes *store.Changes) {
 			row.Tags, row.EndpointIDs, row.Skipped, e.BlockedBy, row.Fingerprint, e.Data)
 	}
 	for _, row := range changes.Tags {
-		b.exec(ctx, `INSERT INTO event_tags (pos, tenant, tag) VALUES (?, ?, ?)`, int64(row.Position), int64(row.Tenant), row.Tag)
+		b.exec(ctx, `INSERT INTO event_tags (pos, tenant, tag, type) VALUES (?, ?, ?, ?)`, int64(row.Position), int64(row.Tenant), row.Tag, row.Type)
 	}
 	for _, row := range changes.IdempotencyKeys {
 		b.exec(ctx, `INSERT INTO idempotency_keys (pos, tenant, key, fingerprint, event_id, delivery_count, blocked_by) VALUES (?, ?, ?, ?, ?, ?, ?)`,

@@ -95,10 +95,12 @@ CREATE TABLE ulak.event_tags (
     pos    BIGINT NOT NULL,
     tenant BIGINT NOT NULL,
     tag    TEXT COLLATE "C" NOT NULL,
+    type   TEXT COLLATE "C" NOT NULL, -- the event's, so that a search by both reads no event that it then drops
     PRIMARY KEY (pos, tenant, tag)
 ) WITH (vacuum_truncate = off, autovacuum_vacuum_scale_factor = 0.02);
 CREATE INDEX event_tags_by_tenant ON ulak.event_tags (tenant, tag, pos);
-CREATE INDEX event_tags_by_tag ON ulak.event_tags (tag, pos);
+CREATE INDEX event_tags_by_tenant_type ON ulak.event_tags (tenant, tag, type, pos);
+CREATE INDEX event_tags_by_tag ON ulak.event_tags (tag, pos, type);
 
 CREATE TABLE ulak.idempotency_keys (
     pos            BIGINT NOT NULL,

@@ -92,10 +92,12 @@ CREATE TABLE event_tags (
     pos    INTEGER NOT NULL,
     tenant INTEGER NOT NULL,
     tag    TEXT NOT NULL,
+    type   TEXT NOT NULL, -- the event's, so that a search by both reads no event that it then drops
     PRIMARY KEY (pos, tenant, tag)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX event_tags_by_tenant ON event_tags (tenant, tag, pos);
-CREATE INDEX event_tags_by_tag ON event_tags (tag, pos);
+CREATE INDEX event_tags_by_tenant_type ON event_tags (tenant, tag, type, pos);
+CREATE INDEX event_tags_by_tag ON event_tags (tag, pos, type);
 
 CREATE TABLE idempotency_keys (
     pos            INTEGER PRIMARY KEY,
