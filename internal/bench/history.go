@@ -7,8 +7,12 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"slices"
 	"time"
 )
+
+// slowPage is the time, in milliseconds, from which a list is named.
+const slowPage = 25
 
 // runHistory fills one tenant's history through the API, with every event delivered, and then measures on top of it.
 func runHistory(ctx context.Context, b *bench) (err error) {
@@ -75,11 +79,7 @@ func (b *bench) timeLists(ctx context.Context, r *rig, past load, began time.Tim
 		}
 	}
 
-	var (
-		times   []float64
-		slowest string
-		worst   float64
-	)
+	var times []float64
 	for _, path := range paths {
 		tries := make([]float64, b.Runs)
 		for i := range tries {
@@ -90,13 +90,12 @@ func (b *bench) timeLists(ctx context.Context, r *rig, past load, began time.Tim
 			tries[i] = milliseconds(time.Since(asked))
 		}
 		took := percentile(tries, 50)
-		if times = append(times, took); took > worst {
-			slowest, worst = path, took
+		if times = append(times, took); took > slowPage {
+			fmt.Fprintf(b.Progress, "%s took %.0f ms\n", path, took)
 		}
 	}
-	fmt.Fprintf(b.Progress, "the slowest first page is %s\n", slowest)
 	b.note(fmt.Sprintf("first page, median of %d lists", len(paths)), percentile(times, 50), "ms")
-	b.note("first page, slowest list", worst, "ms")
+	b.note("first page, slowest list", slices.Max(times), "ms")
 	return nil
 }
 
