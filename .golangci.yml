@@ -38,6 +38,10 @@ linters:
           files: ["**/internal/profile/*.go", "!$test"]
           list-mode: strict
           allow: [$gostd, github.com/pelletier/go-toml/v2, github.com/ulak-webhooks/ulak/internal/webhook]
+        client:
+          files: ["**/internal/client/*.go", "!$test"]
+          list-mode: strict
+          allow: [$gostd, github.com/go-json-experiment/json]
         egress-and-auth:
           files: ["**/internal/egress/*.go", "**/internal/auth/*.go", "!$test"]
           list-mode: lax

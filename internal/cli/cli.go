@@ -22,11 +22,15 @@ func Main() int {
 	defer stop()
 	context.AfterFunc(ctx, stop) // so that a second signal ends the process at once
 
-	if err := newRootCommand().ExecuteContext(ctx); err != nil {
-		fmt.Fprintln(os.Stderr, "ulak:", err)
-		return 1
+	err := newRootCommand().ExecuteContext(ctx)
+	if err == nil {
+		return 0
 	}
-	return 0
+	fmt.Fprintln(os.Stderr, "ulak:", plainLines(err.Error()))
+	if ctx.Err() != nil && errors.Is(err, context.Cause(ctx)) {
+		return exitInterrupted
+	}
+	return exitStatus(err)
 }
 
 func newRootCommand() *cobra.Command {

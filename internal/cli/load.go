@@ -56,15 +56,23 @@ func addSettings(command *cobra.Command, names ...string) *loader {
 	return l
 }
 
-// load applies the file, the variables and the flags in turn, so that the later wins and a bad value in any is found.
+// load reads the settings of a command that logs.
 func (l *loader) load() (*options, error) {
+	if _, err := l.read(); err != nil {
+		return nil, err
+	}
+	l.Logger = newLogger(l.command.ErrOrStderr(), l.logFormat, l.logLevel)
+	l.warnOfUnknownVariables()
+	return l.options, nil
+}
+
+// read applies the file, the variables and the flags in turn, so that the later wins and a bad value in any is found.
+func (l *loader) read() (*options, error) {
 	for _, apply := range []func() error{l.applyFile, l.applyVariables, l.applyFlags} {
 		if err := apply(); err != nil {
 			return nil, err
 		}
 	}
-	l.Logger = newLogger(l.command.ErrOrStderr(), l.logFormat, l.logLevel)
-	l.warnOfUnknownVariables()
 	return l.options, nil
 }
 
@@ -138,7 +146,7 @@ func (l *loader) apply(s setting, origin string, items []string) error {
 
 // warnOfUnknownVariables does not stop start-up, because Kubernetes sets ULAK_PORT and more for a service named ulak.
 func (l *loader) warnOfUnknownVariables() {
-	known := []string{configVariable}
+	known := append([]string{configVariable}, clientVariables...)
 	for _, s := range l.settings() {
 		known = append(known, s.variable())
 	}

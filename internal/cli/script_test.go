@@ -20,6 +20,7 @@ func TestCommands(t *testing.T) {
 		Deadline: time.Now().Add(5 * time.Minute),
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("ULAK_LISTEN", "127.0.0.1:0")
+			env.Setenv("XDG_CACHE_HOME", env.WorkDir+"/.cache")
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
 			return nil
 		},

@@ -42,9 +42,25 @@ Each setting is a flag (--pause-hold), a variable (ULAK_PAUSE_HOLD) and a key in
 			return err
 		}
 		defer runtime.KeepAlive(make([]byte, heapFloor))
-		return serve(command.Context(), o, func(url string) { announce(command.OutOrStdout(), o, url) })
+		withdraw := func() {}
+		defer func() { withdraw() }()
+		return serve(command.Context(), o, func(url string) {
+			if o.DatabaseURL == "" {
+				withdraw = advertise(o, url)
+			}
+			announce(command.OutOrStdout(), o, url)
+		})
 	}
 	return command
+}
+
+// advertise lets the other commands find this server with no flags.
+func advertise(o *options, url string) (withdraw func()) {
+	withdraw, err := datadir.Advertise(o.DataDir, localURL(strings.TrimPrefix(url, "http://")))
+	if err != nil {
+		o.Logger.Debug("commands may need --data or --server to find this server", "error", err)
+	}
+	return withdraw
 }
 
 func announce(out io.Writer, o *options, url string) {

@@ -11,12 +11,14 @@ import (
 	"slices"
 	"time"
 
+	"github.com/ulak-webhooks/ulak/internal/client"
 	"github.com/ulak-webhooks/ulak/internal/profile"
 )
 
 const (
 	profileName = "standard"
-	retryWait   = time.Second
+	retryWait   = "1s"
+	tenantID    = "acme"
 	patience    = time.Minute
 )
 
@@ -28,23 +30,24 @@ var events = []struct{ eventType, data, description string }{
 	{"invoice.issued", `{"order":1042,"invoice":"A-77"}`, "An invoice has been issued for an order."},
 }
 
-type demo struct {
-	*narrator
-	server      Server
-	arrivals    chan arrival
-	receiverURL string
+// Server is a running Ulak that may send to loopback.
+type Server struct {
+	URL          string
+	AdminKey     string
+	AdminKeyFile string // shown in place of the key
 }
 
-type delivery struct {
-	EventType string
-	Status    string
-	Attempts  []struct{ StatusCode int }
+type demo struct {
+	*narrator
+	tenant      client.Tenant
+	arrivals    chan arrival
+	receiverURL string
 }
 
 // Run publishes a few events and returns an error unless all arrive. Unless once is set, it then shows the user's
 // own events until ctx ends.
 func Run(ctx context.Context, out io.Writer, server Server, once bool) error {
-	d := &demo{narrator: newNarrator(out), server: server, arrivals: make(chan arrival)}
+	d := &demo{narrator: newNarrator(out), tenant: client.New(server.URL, server.AdminKey).Tenant(tenantID), arrivals: make(chan arrival)}
 	stop, err := d.startReceiver(ctx)
 	if err != nil {
 		return err
@@ -81,8 +84,7 @@ func (d *demo) startReceiver(ctx context.Context) (stop func(), err error) {
 	}
 	d.receiverURL = "http://" + listener.Addr().String()
 	url := d.receiverURL + "/webhooks"
-	endpoint, err := call[struct{ Secret string }](ctx, d.server, http.MethodPost, "/endpoints",
-		fmt.Sprintf(`{"url":%q,"profile":%q,"retry":{"schedule":[%q]}}`, url, profileName, retryWait))
+	endpoint, err := d.tenant.CreateEndpoint(ctx, client.EndpointFields{"url": url, "profile": profileName, "retry": retrying(retryWait)})
 	if err != nil {
 		return nil, errors.Join(err, listener.Close())
 	}
@@ -90,9 +92,11 @@ func (d *demo) startReceiver(ctx context.Context) (stop func(), err error) {
 	routes.Handle("/webhooks", &receiver{profile: standard, secret: endpoint.Secret, arrivals: d.arrivals})
 	customer := &http.Server{Handler: routes, ReadHeaderTimeout: 10 * time.Second}
 	go func() { _ = customer.Serve(listener) }() // if it stops early, play says that events did not arrive
-	d.introduce(d.server.URL, url)
+	d.introduce(d.tenant.URL(), url)
 	return func() { _ = customer.Close() }, nil
 }
+
+func retrying(waits ...string) map[string][]string { return map[string][]string{"schedule": waits} }
 
 func (d *demo) play(ctx context.Context) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, patience, fmt.Errorf("%s went by", patience))
@@ -100,7 +104,7 @@ func (d *demo) play(ctx context.Context) error {
 
 	var sent []string
 	for _, event := range events {
-		receipt, err := call[struct{ ID, BlockedBy string }](ctx, d.server, http.MethodPost, "/events", fmt.Sprintf(`{"type":%q,"data":%s}`, event.eventType, event.data))
+		receipt, err := d.tenant.Publish(ctx, client.NewEvent{Type: event.eventType, Data: []byte(event.data)})
 		if err != nil {
 			return err
 		}
@@ -137,25 +141,18 @@ func (d *demo) watch(ctx context.Context, done func() bool) error {
 }
 
 // deliveryLog returns Ulak's own record, oldest first, once the last attempt is in it.
-func (d *demo) deliveryLog(ctx context.Context) ([]delivery, error) {
-	list, err := call[struct{ Data []struct{ ID string } }](ctx, d.server, http.MethodGet, "/deliveries", "")
-	if err != nil {
-		return nil, err
+func (d *demo) deliveryLog(ctx context.Context) ([]client.Delivery, error) {
+	log, err := client.Collect(d.tenant.Deliveries(ctx, nil, 0))
+	slices.Reverse(log)
+	for i := 0; i < len(log) && err == nil; i++ {
+		log[i], err = d.awaitEnd(ctx, log[i].ID)
 	}
-	var log []delivery
-	for _, listed := range slices.Backward(list.Data) {
-		ended, err := d.awaitEnd(ctx, listed.ID)
-		if err != nil {
-			return nil, err
-		}
-		log = append(log, ended)
-	}
-	return log, nil
+	return log, err
 }
 
-func (d *demo) awaitEnd(ctx context.Context, id string) (delivery, error) {
+func (d *demo) awaitEnd(ctx context.Context, id string) (client.Delivery, error) {
 	for ; ; time.Sleep(20 * time.Millisecond) {
-		found, err := call[delivery](ctx, d.server, http.MethodGet, "/deliveries/"+id, "")
+		found, err := d.tenant.Delivery(ctx, id)
 		if err != nil || found.Status != "pending" {
 			return found, err
 		}

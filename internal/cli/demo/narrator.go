@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/ulak-webhooks/ulak/internal/client"
 )
 
 // narrator writes all of the demo's output, and keeps count of what has arrived.
@@ -55,7 +57,7 @@ func (n *narrator) arrived(a arrival) {
 	n.step(fmt.Sprint("attempt ", n.attempts[a.eventID]), a.eventType, "signature valid, "+answer)
 }
 
-func (n *narrator) conclude(log []delivery) {
+func (n *narrator) conclude(log []client.Delivery) {
 	fmt.Fprint(n.out, "\nThe first request, as it was received:\n\n")
 	for _, name := range []string{"webhook-id", "webhook-timestamp", "webhook-signature"} {
 		fmt.Fprintf(n.out, "  %s: %s\n", name, n.first.header.Get(name))
@@ -85,5 +87,5 @@ Publish one of your own from another terminal, or press Ctrl-C to end the demo:
     -H "Authorization: Bearer $(cat '%s')" \
     -H 'Content-Type: application/json' -d '{"type":"hello.world","data":{}}'
 
-`, portalLink, server.URL, tenantPath, strings.ReplaceAll(server.AdminKeyFile, "'", `'\''`))
+`, portalLink, server.URL, client.Path("tenants", tenantID), strings.ReplaceAll(server.AdminKeyFile, "'", `'\''`))
 }

@@ -4,6 +4,10 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/ulak-webhooks/ulak/internal/client"
 )
 
 // furnishPortal gives the portal a catalog and a failure to explain, and returns a link to it.
@@ -13,19 +17,20 @@ func (d *demo) furnishPortal(ctx context.Context) (string, error) {
 			continue
 		}
 		entry := fmt.Sprintf(`{"description":%q,"example":%s}`, event.description, event.data)
-		if _, err := callRoot[struct{}](ctx, d.server, http.MethodPut, "/api/v1/event-types/"+event.eventType, entry); err != nil {
+		if _, err := client.Call[struct{}](ctx, d.tenant.Client, http.MethodPut, client.Path("event-types", event.eventType), jsontext.Value(entry)); err != nil {
 			return "", err
 		}
 	}
 	// The receiver has nothing at this path.
-	broken, err := call[struct{ ID string }](ctx, d.server, http.MethodPost, "/endpoints", fmt.Sprintf(
-		`{"url":%q,"description":"The old warehouse, which has moved","events":["order.*"],"retry":{"schedule":[%q,"10m"]}}`, d.receiverURL+"/warehouse", retryWait))
+	broken, err := d.tenant.CreateEndpoint(ctx, client.EndpointFields{
+		"url": d.receiverURL + "/warehouse", "description": "The old warehouse, which has moved", "events": []string{"order.*"}, "retry": retrying(retryWait, "10m"),
+	})
 	if err != nil {
 		return "", err
 	}
-	if _, err := call[struct{}](ctx, d.server, http.MethodPost, "/endpoints/"+broken.ID+"/replay", `{"which":"missing"}`); err != nil {
+	if _, err := d.tenant.StartReplay(ctx, broken.ID, client.ReplayScope{Which: "missing"}); err != nil {
 		return "", err
 	}
-	link, err := call[struct{ URL string }](ctx, d.server, http.MethodPost, "/portal-links", `{"expiresIn":"24h"}`)
+	link, err := d.tenant.CreatePortalLink(ctx, "24h", false)
 	return link.URL, err
 }

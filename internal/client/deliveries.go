@@ -1,0 +1,72 @@
+package client
+
+import (
+	"context"
+	"iter"
+	"net/http"
+	"net/url"
+	"time"
+)
+
+// Delivery is one event on its way to one endpoint. Attempts is left out of lists.
+type Delivery struct {
+	Raw
+	ID, TenantID, EventID, EventType, EndpointID string
+	Status, StatusReason                         string
+	AttemptCount                                 int
+	CreatedAt, NextAttemptAt                     time.Time
+	LastAttempt                                  Attempt
+	Attempts                                     []Attempt
+}
+
+// Attempt is one request of a delivery.
+type Attempt struct {
+	StartedAt                time.Time
+	Manual                   bool
+	StatusCode, DurationMs   int
+	Failure, Error, Response string
+}
+
+// ReplayScope chooses what a replay sends. What is left empty is the server's default.
+type ReplayScope struct {
+	Which string    `json:"which,omitzero"`
+	Since time.Time `json:"since,omitzero"`
+	Until time.Time `json:"until,omitzero"`
+}
+
+// Replay is a replay's progress.
+type Replay struct {
+	Raw
+	ID, Status  string
+	Total, Done int
+}
+
+// Deliveries lists the tenant's deliveries or, if its id is empty, every tenant's.
+func (t Tenant) Deliveries(ctx context.Context, filter url.Values, most int) iter.Seq2[Delivery, error] {
+	return List[Delivery](ctx, t.Client, t.listPath("deliveries"), filter, most)
+}
+
+// Delivery returns a delivery with its attempts.
+func (t Tenant) Delivery(ctx context.Context, id string) (Delivery, error) {
+	return Call[Delivery](ctx, t.Client, http.MethodGet, t.Path("deliveries", id), nil)
+}
+
+// Retry asks for one extra attempt, and returns the delivery as it was.
+func (t Tenant) Retry(ctx context.Context, id string) (Delivery, error) {
+	return Call[Delivery](ctx, t.Client, http.MethodPost, t.Path("deliveries", id, "retry"), nil)
+}
+
+// StartReplay queues part of an endpoint's history again.
+func (t Tenant) StartReplay(ctx context.Context, endpointID string, scope ReplayScope) (Replay, error) {
+	return Call[Replay](ctx, t.Client, http.MethodPost, t.Path("endpoints", endpointID, "replay"), scope)
+}
+
+// Replay returns a replay's progress.
+func (t Tenant) Replay(ctx context.Context, id string) (Replay, error) {
+	return Call[Replay](ctx, t.Client, http.MethodGet, t.Path("replays", id), nil)
+}
+
+// CancelReplay stops a replay from queuing more.
+func (t Tenant) CancelReplay(ctx context.Context, id string) error {
+	return t.remove(ctx, t.Path("replays", id))
+}

@@ -1,0 +1,100 @@
+package client
+
+import (
+	"context"
+	"iter"
+	"net/http"
+	"net/url"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// Endpoint is where a tenant's events go. What the server shows as null is a zero value here.
+type Endpoint struct {
+	Raw
+	ID, TenantID, Kind, URL, Description, Profile string
+	Events, Headers                               []string
+	Secret, PublicKey                             string
+	Status, StatusReason                          string
+	ConsecutiveFailures                           int
+}
+
+// EndpointFields are the fields to set, under the API's names. A nil value is null, which restores the default.
+type EndpointFields map[string]any
+
+// Rotation is an endpoint's new secret.
+type Rotation struct {
+	Raw
+	Secret, PublicKey       string
+	PreviousSecretExpiresAt time.Time
+}
+
+// TestResult says how a test send went.
+type TestResult struct {
+	Raw
+	Success                bool
+	StatusCode, DurationMs int
+	Error, Response        string
+}
+
+// listPath is that of all tenants' rows, which only the operator may read, if the tenant has no id.
+func (t Tenant) listPath(name string) string {
+	if t.ID == "" {
+		return Path(name)
+	}
+	return t.Path(name)
+}
+
+// Endpoints lists the tenant's endpoints or, if its id is empty, every tenant's.
+func (t Tenant) Endpoints(ctx context.Context, filter url.Values, most int) iter.Seq2[Endpoint, error] {
+	return List[Endpoint](ctx, t.Client, t.listPath("endpoints"), filter, most)
+}
+
+// CreateEndpoint returns the new endpoint with its secret.
+func (t Tenant) CreateEndpoint(ctx context.Context, fields EndpointFields) (Endpoint, error) {
+	return Call[Endpoint](ctx, t.Client, http.MethodPost, t.Path("endpoints"), fields)
+}
+
+// Endpoint returns one endpoint.
+func (t Tenant) Endpoint(ctx context.Context, id string) (Endpoint, error) {
+	return Call[Endpoint](ctx, t.Client, http.MethodGet, t.Path("endpoints", id), nil)
+}
+
+// UpdateEndpoint changes the given fields alone.
+func (t Tenant) UpdateEndpoint(ctx context.Context, id string, fields EndpointFields) (Endpoint, error) {
+	return Call[Endpoint](ctx, t.Client, http.MethodPatch, t.Path("endpoints", id), fields)
+}
+
+// SetEndpointStatus takes the action pause, resume or disable.
+func (t Tenant) SetEndpointStatus(ctx context.Context, id, action string) (Endpoint, error) {
+	return Call[Endpoint](ctx, t.Client, http.MethodPost, t.Path("endpoints", id, action), nil)
+}
+
+// DeleteEndpoint also cancels the endpoint's pending deliveries.
+func (t Tenant) DeleteEndpoint(ctx context.Context, id string) error {
+	return t.remove(ctx, t.Path("endpoints", id))
+}
+
+// TestEndpoint sends webhook.test now, once.
+func (t Tenant) TestEndpoint(ctx context.Context, id string) (TestResult, error) {
+	return Call[TestResult](ctx, t.Client, http.MethodPost, t.Path("endpoints", id, "test"), nil)
+}
+
+// RotateSecret leaves an empty secret or overlap to the server.
+func (t Tenant) RotateSecret(ctx context.Context, id, secret, overlap string) (Rotation, error) {
+	return Call[Rotation](ctx, t.Client, http.MethodPost, t.Path("endpoints", id, "rotate-secret"), struct {
+		Secret  string `json:"secret,omitzero"`
+		Overlap string `json:"overlap,omitzero"`
+	}{secret, overlap})
+}
+
+// EndOverlap stops the endpoint's previous secret from signing.
+func (t Tenant) EndOverlap(ctx context.Context, id string) error {
+	return t.remove(ctx, t.Path("endpoints", id, "previous-secret"))
+}
+
+func (c *Client) remove(ctx context.Context, path string) error {
+	_, err := Call[jsontext.Value](ctx, c, http.MethodDelete, path, nil)
+	return err
+}

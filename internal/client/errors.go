@@ -1,0 +1,53 @@
+package client
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/go-json-experiment/json"
+)
+
+// Problem is an answer that is not 2xx.
+type Problem struct {
+	Status     int           `json:"-"`
+	Code       string        `json:"code"` // empty if something other than Ulak answered
+	Detail     string        `json:"detail"`
+	Field      string        `json:"field"`
+	RetryAfter time.Duration `json:"-"`
+}
+
+func (p *Problem) Error() string { return p.Detail }
+
+func (c *Client) problem(response *http.Response, body []byte) *Problem {
+	var p Problem
+	if json.Unmarshal(body, &p) != nil || p.Code == "" {
+		p = Problem{Detail: fmt.Sprintf("%s answered %s, and not as Ulak does; check the address and any proxy before it", c.url, response.Status)}
+	}
+	seconds, _ := strconv.Atoi(response.Header.Get("Retry-After"))
+	p.Status, p.RetryAfter = response.StatusCode, time.Duration(seconds)*time.Second
+	return &p
+}
+
+// Unreachable is a request that got no answer, and so may or may not have had its effect.
+type Unreachable struct {
+	URL   string
+	Cause error
+}
+
+func (u *Unreachable) Error() string {
+	return fmt.Sprintf("no answer from %s (%v); check that Ulak is running there", u.URL, u.Cause)
+}
+
+func (u *Unreachable) Unwrap() error { return u.Cause }
+
+// IsTemporary reports whether the same request may succeed later.
+func IsTemporary(err error) bool {
+	if p, refused := errors.AsType[*Problem](err); refused {
+		return p.Status == http.StatusTooManyRequests || p.Status >= http.StatusBadGateway
+	}
+	_, unanswered := errors.AsType[*Unreachable](err)
+	return unanswered
+}
