@@ -13,7 +13,6 @@ func runBacklog(ctx context.Context, b *bench) error {
 	}
 	groups := []load{group(hangingReceiver, b.scaled(50)), group(failingReceiver, b.scaled(4950))}
 	return b.withRig(ctx, groups[0], nil, func(r *rig) error {
-		b.note("memory when idle", r.nodes[0].peakMiB(), "MiB")
 		for _, l := range groups {
 			if err := r.createEndpoints(ctx, l); err != nil {
 				return err

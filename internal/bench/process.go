@@ -25,6 +25,7 @@ var adminKey, encryptionKey = auth.NewToken(), seal.NewKey()
 type process struct {
 	url  string
 	pid  int
+	took time.Duration // to start
 	stop func()
 }
 
@@ -44,6 +45,7 @@ func (b *bench) start(ctx context.Context, relay bool, stored *storage, variable
 	}
 	command.Stderr, command.WaitDelay = b.Progress, 10*time.Second
 	command.Cancel = func() error { return command.Process.Signal(os.Interrupt) }
+	began := time.Now()
 	out, err := command.StdoutPipe()
 	if err == nil {
 		err = command.Start()
@@ -62,7 +64,7 @@ func (b *bench) start(ctx context.Context, relay bool, stored *storage, variable
 		return nil, fmt.Errorf("%s did not start", args[0])
 	}
 	go func() { _, _ = io.Copy(io.Discard, lines) }()
-	p.url = url
+	p.url, p.took = url, time.Since(began)
 	return p, nil
 }
 

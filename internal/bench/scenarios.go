@@ -3,6 +3,7 @@ package bench
 import (
 	"context"
 	"fmt"
+	"time"
 )
 
 type scenario struct {
@@ -13,6 +14,7 @@ type scenario struct {
 }
 
 var scenarios = []scenario{
+	{name: "idle", about: "time to start on an empty store, and memory two seconds later", run: runIdle},
 	{name: "single", about: "one endpoint, against the relay", run: func(ctx context.Context, b *bench) error {
 		return b.againstRelay(ctx, "1 endpoint", b.single())
 	}},
@@ -89,6 +91,22 @@ func (b *bench) againstSingle(ctx context.Context, name string, vary func(*load)
 		b.show(name+", peak memory", memory, samples[0])
 	}
 	return err
+}
+
+func runIdle(ctx context.Context, b *bench) error {
+	var starts, peaks []float64
+	for range b.Runs {
+		if err := b.withRig(ctx, load{}.withDefaults(), nil, func(r *rig) error {
+			time.Sleep(2 * time.Second)
+			starts, peaks = append(starts, milliseconds(r.nodes[0].took)), append(peaks, r.nodes[0].peakMiB())
+			return ctx.Err()
+		}); err != nil {
+			return err
+		}
+	}
+	b.note("time to start", percentile(starts, 50), "ms")
+	b.note("memory when idle", percentile(peaks, 50), "MiB")
+	return nil
 }
 
 func (b *bench) trickle() load { return load{events: b.scaled(500), perSecond: 100} }
