@@ -62,7 +62,8 @@ func (q *search) events(tenant webhook.Key, filter EventFilter, before mark) (fr
 	var conditions []string
 	if filter.Tag != "" {
 		from, driver = " FROM ulak.event_tags g CROSS JOIN ulak.events e", "g"
-		conditions = append(conditions, "g.tag = "+q.text(filter.Tag), "e.pos = g.pos", "e.tenant + 0 = g.tenant")
+		// "+ 0" leaves one way to join: from the tag to its event, by position.
+		conditions = append(conditions, "g.tag = "+q.text(filter.Tag), "e.pos = g.pos + 0", "e.tenant + 0 = g.tenant + 0")
 	}
 	if filter.Type != "" {
 		conditions = append(conditions, driver+".type = "+q.text(filter.Type))

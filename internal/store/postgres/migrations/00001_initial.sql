@@ -141,6 +141,12 @@ CREATE INDEX outcomes_by_endpoint ON ulak.outcomes (endpoint, pos);
 CREATE INDEX outcomes_unsuccessful ON ulak.outcomes (status, pos, endpoint) WHERE status <> 'succeeded';
 CREATE INDEX outcomes_unsuccessful_by_endpoint ON ulak.outcomes (endpoint, status, pos) WHERE status <> 'succeeded';
 
+-- A planner that knows a value to be common looks for it by walking back through all history, which is slow when the
+-- value was only common long ago. Without statistics it takes the index that has the value.
+ALTER TABLE ulak.events ALTER tenant SET STATISTICS 0, ALTER type SET STATISTICS 0;
+ALTER TABLE ulak.event_tags ALTER tenant SET STATISTICS 0, ALTER tag SET STATISTICS 0, ALTER type SET STATISTICS 0;
+ALTER TABLE ulak.outcomes ALTER endpoint SET STATISTICS 0;
+
 CREATE TABLE ulak.attempts (
     pos         BIGINT NOT NULL,
     endpoint    BIGINT NOT NULL,
