@@ -42,6 +42,16 @@ linters:
           files: ["**/internal/client/*.go", "!$test"]
           list-mode: strict
           allow: [$gostd, github.com/go-json-experiment/json]
+        receiver:
+          files: ["**/receiver/*.go", "!$test"]
+          list-mode: strict
+          allow: [$gostd, github.com/ulak-webhooks/ulak/internal/profile$, github.com/ulak-webhooks/ulak/internal/webhook]
+        examples:
+          files: ["**/examples/**/*.go"]
+          list-mode: lax
+          deny:
+            - pkg: github.com/ulak-webhooks/ulak/internal
+              desc: an example uses only what other programs can
         egress-and-auth:
           files: ["**/internal/egress/*.go", "**/internal/auth/*.go", "!$test"]
           list-mode: lax

@@ -23,7 +23,7 @@ func Main(m *testing.M) int {
 	if err == nil {
 		defer func() { _ = os.RemoveAll(folder) }()
 		binary = filepath.Join(folder, "ulak")
-		err = build()
+		err = compile("cmd/ulak", binary)
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "building ulak:", err)
@@ -32,7 +32,7 @@ func Main(m *testing.M) int {
 	return pgtest.Main(m)
 }
 
-func build() error {
+func compile(folder, file string) error {
 	// Building in the root module gives the dependencies that users get, not the ones that this module may raise.
 	root, err := exec.Command("go", "list", "-m", "-f={{.Dir}}", "github.com/ulak-webhooks/ulak").Output()
 	if err != nil {
@@ -40,7 +40,7 @@ func build() error {
 	}
 	info, _ := debug.ReadBuildInfo()
 	race := slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
-	command := exec.Command("go", "build", fmt.Sprintf("-race=%t", race), "-buildvcs=false", "-o", binary, "./cmd/ulak")
-	command.Dir, command.Stderr = strings.TrimSpace(string(root)), os.Stderr
+	command := exec.Command("go", "build", fmt.Sprintf("-race=%t", race), "-buildvcs=false", "-o", file, ".")
+	command.Dir, command.Stderr = filepath.Join(strings.TrimSpace(string(root)), folder), os.Stderr
 	return command.Run()
 }

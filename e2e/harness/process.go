@@ -19,10 +19,15 @@ type process struct {
 
 func launch(tb testing.TB, args []string) *process {
 	tb.Helper()
-	p := &process{command: exec.Command(binary, args...), ended: make(chan struct{})}
+	return launchFile(tb, binary, nil, args)
+}
+
+func launchFile(tb testing.TB, file string, env, args []string) *process {
+	tb.Helper()
+	p := &process{command: exec.Command(file, args...), ended: make(chan struct{})}
 	p.command.Dir, p.command.Stdout, p.command.Stderr = tb.TempDir(), &p.output, &p.output
 	p.command.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "ULAK_") })
-	p.command.Env = append(p.command.Env, "GORACE=atexit_sleep_ms=0")
+	p.command.Env = slices.Concat(p.command.Env, env, []string{"GORACE=atexit_sleep_ms=0"})
 	if err := p.command.Start(); err != nil {
 		tb.Fatal(err)
 	}
