@@ -35,6 +35,8 @@ func (l *locale) percent(share float64) string {
 func (l *locale) duration(d time.Duration) string {
 	const day = 24 * time.Hour
 	switch {
+	case d > 0 && d < time.Millisecond:
+		return "<" + l.text("unit.milliseconds", "Count", 1)
 	case d < time.Second:
 		return l.text("unit.milliseconds", "Count", d.Milliseconds())
 	case d < time.Minute:

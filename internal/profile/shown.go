@@ -7,7 +7,7 @@ type ShownHeader struct{ Name, Value string }
 func (p *Profile) ShownHeaders(m Message, mask string) []ShownHeader {
 	shown := make([]ShownHeader, len(p.sentHeaders))
 	for i, h := range p.sentHeaders {
-		shown[i] = ShownHeader{h.name, h.render(m, mask)}
+		shown[i] = ShownHeader{h.name, h.render(m, p.signature.prefix+mask)}
 	}
 	return shown
 }

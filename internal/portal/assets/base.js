@@ -77,5 +77,9 @@ const address = new URL(document.body.dataset.address ?? location.href, location
 address.searchParams.delete("done");
 if (address.href !== location.href || document.body.dataset.address) history.replaceState(null, "", address);
 
+// At phone width the tabs scroll, and open at the current one.
+const currentTab = /** @type {HTMLElement | null} */ (document.querySelector(".tabs [aria-current]"));
+currentTab?.parentElement?.scrollTo(currentTab.offsetLeft - (innerWidth - currentTab.offsetWidth) / 2, 0);
+
 showLocalTimes(document);
 setInterval(showLocalTimes, 5000, document);
