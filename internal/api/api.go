@@ -44,6 +44,7 @@ func New(options Options) http.Handler {
 	s := &server{Options: options, mux: http.NewServeMux(), methods: map[string][]string{}}
 	s.addTenantRoutes()
 	s.addEndpointRoutes()
+	s.addPullRoutes()
 	s.addSubscriptionRoutes()
 	s.addPublishRoutes()
 	s.addEventRoutes()

@@ -12,7 +12,8 @@ import (
 type endpoint struct {
 	ID          string   `json:"id"`
 	TenantID    string   `json:"tenantId"`
-	URL         string   `json:"url"`
+	Kind        string   `json:"kind" enum:"push,pull"`
+	URL         string   `json:"url" doc:"Empty for a pull endpoint."`
 	Events      []string `json:"events" nullable:"false"`
 	Description string   `json:"description"`
 	Headers     []string `json:"headers" nullable:"false" doc:"The names of the custom headers. Their values are never shown."`
@@ -43,12 +44,15 @@ type retrySchedule webhook.RetryOverride
 func (s *server) showEndpoint(e *webhook.Endpoint) endpoint {
 	now := time.Now()
 	shown := endpoint{
-		ID: e.ID, TenantID: e.TenantID, URL: e.URL, Events: e.Events, Description: e.Description,
+		ID: e.ID, TenantID: e.TenantID, Kind: "push", URL: e.URL, Events: e.Events, Description: e.Description,
 		Headers: slices.Sorted(maps.Keys(e.Credentials.Headers)), PublicKey: s.Service.PublicKey(e),
 		RateLimit: orNil(e.RateLimit), Ordered: e.Ordered, Profile: e.Profile, Timeout: orNil(webhook.Duration(e.Timeout)), Concurrency: orNil(e.Concurrency),
 		Status: e.Status, StatusReason: orNil(e.StatusReason), StatusSince: e.StatusSince,
 		ConsecutiveFailures: e.Health.ConsecutiveFailures, FailingSince: timeOrNil(e.Health.FailingSince), BreakerOpen: e.Health.BreakerOpen(),
 		PreviousSecretExpiresAt: timeOrNil(e.Credentials.OverlapEnd(now)), CreatedAt: e.CreatedAt, UpdatedAt: e.UpdatedAt,
+	}
+	if e.Pull {
+		shown.Kind = "pull"
 	}
 	if len(e.Retry.Schedule) > 0 || e.Retry.MaxAttempts > 0 {
 		shown.Retry.value = (*retrySchedule)(&e.Retry)
@@ -60,6 +64,7 @@ func (s *server) showEndpoint(e *webhook.Endpoint) endpoint {
 }
 
 type endpointInput struct {
+	Kind        patch[string]             `json:"kind,omitzero" doc:"push (the default), or pull for an endpoint that is polled. It cannot change."`
 	URL         patch[string]             `json:"url,omitzero"`
 	Events      patch[[]string]           `json:"events,omitzero" doc:"Exact types, families such as order.*, or * (the default)."`
 	Description patch[string]             `json:"description,omitzero"`
@@ -80,13 +85,13 @@ type retryInput struct {
 
 type newEndpointInput struct {
 	ID  string `json:"id,omitzero" doc:"Operator only. An id that receivers already know."`
-	URL string `json:"url"`
+	URL string `json:"url,omitzero" doc:"Required, unless kind is pull."`
 	endpointInput
 }
 
 func (in *endpointInput) change() service.EndpointChange {
 	return service.EndpointChange{
-		URL: in.URL.change(), Events: in.Events.change(), Description: in.Description.change(), Headers: in.Headers.change(),
+		Kind: in.Kind.change(), URL: in.URL.change(), Events: in.Events.change(), Description: in.Description.change(), Headers: in.Headers.change(),
 		Secret: in.Secret.change(), RateLimit: in.RateLimit.change(), Ordered: in.Ordered.change(), Profile: in.Profile.change(),
 		Timeout:     convert(in.Timeout, func(d webhook.Duration) time.Duration { return time.Duration(d) }),
 		Concurrency: in.Concurrency.change(),

@@ -16,6 +16,7 @@ type apiKey struct {
 	Prefix      string               `json:"prefix" doc:"The start of the token."`
 	Permissions []webhook.Permission `json:"permissions" nullable:"false"`
 	TenantID    *string              `json:"tenantId"`
+	EndpointID  *string              `json:"endpointId"`
 	CreatedAt   time.Time            `json:"createdAt"`
 }
 
@@ -23,10 +24,11 @@ type apiKeyInput struct {
 	Name        string   `json:"name,omitzero"`
 	Permissions []string `json:"permissions" nullable:"false" enum:"webhooks:read,webhooks:poll,webhooks:manage,events:publish,events:erase,operator"`
 	TenantID    *string  `json:"tenantId,omitzero" doc:"Binds the key to one tenant."`
+	EndpointID  *string  `json:"endpointId,omitzero" doc:"Binds a key that has only webhooks:poll to one of that tenant's pull endpoints."`
 }
 
 func showAPIKey(k webhook.APIKey) apiKey {
-	return apiKey{ID: k.ID, Name: k.Name, Prefix: k.Prefix, Permissions: k.Permissions, TenantID: orNil(k.TenantID), CreatedAt: k.CreatedAt}
+	return apiKey{ID: k.ID, Name: k.Name, Prefix: k.Prefix, Permissions: k.Permissions, TenantID: orNil(k.TenantID), EndpointID: orNil(k.EndpointID), CreatedAt: k.CreatedAt}
 }
 
 func (s *server) addKeyRoutes() {
@@ -41,7 +43,7 @@ func (s *server) addKeyRoutes() {
 		})
 	add(s, operation{id: "createAPIKey", method: http.MethodPost, path: path, tag: tag, summary: "Create an API key", status: http.StatusCreated},
 		asOperator, func(ctx context.Context, o service.Operator, _ *request, in *apiKeyInput) (apiKey, error) {
-			created, token, err := o.CreateAPIKey(ctx, in.Name, in.Permissions, in.TenantID)
+			created, token, err := o.CreateBoundAPIKey(ctx, in.Name, in.Permissions, in.TenantID, in.EndpointID)
 			shown := showAPIKey(created)
 			shown.Key = token
 			return shown, err

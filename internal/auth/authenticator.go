@@ -81,7 +81,7 @@ func (a *Authenticator) authenticateKey(ctx context.Context, token string) (Prin
 	if key == nil {
 		return Principal{}, invalidToken("the key is unknown or has been revoked; check that it was copied whole, or ask the operator for a new one")
 	}
-	return Principal{Subject: "key:" + key.ID, TenantID: key.TenantID, Permissions: key.Permissions}, nil
+	return Principal{Subject: "key:" + key.ID, TenantID: key.TenantID, EndpointID: key.EndpointID, Permissions: key.Permissions}, nil
 }
 
 func invalidToken(format string, args ...any) *webhook.Error {

@@ -18,6 +18,7 @@ var allPermissions = slices.Concat(tenantPermissions, []webhook.Permission{
 type Principal struct {
 	Subject     string // for logs: "admin", "key:" and an API key's id, or "jwt:" and a JWT's sub
 	TenantID    string // empty if the caller is bound to no tenant
+	EndpointID  string // set if the caller can only poll this endpoint
 	Permissions []webhook.Permission
 	IsVisitor   bool // has come by a portal link
 }

@@ -21,13 +21,17 @@ type flight struct {
 	isProbe   bool
 	startedAt time.Time
 	endpoint  *webhook.Endpoint // as it was when the request was made
+
+	stormTimer *time.Timer
 }
 
 func (s *scheduler) start(l *lane, chosen pick, d demand, now time.Time) {
 	f := &flight{lane: l, demand: d, tenantKey: l.tenantKey}
 	f.job, f.isProbe = l.begin(chosen, now)
 	f.startedAt = l.startedAt
-	s.capacity.add(l.tenant, d, +1)
+	if s.capacity.add(l.tenant, d, +1); d.mayStorm {
+		s.enterStorm(f)
+	}
 	s.work.Go(func() {
 		result, err := s.attempt(f)
 		if s.land(f, result, err); err == nil {
@@ -80,7 +84,9 @@ func (s *scheduler) land(f *flight, result *store.Result, err error) {
 	limited := l.sending >= l.concurrency.limit && len(l.fresh)+len(l.due) > 0
 	l.sending--
 	l.probing, l.activeAt = l.probing && !f.isProbe, now
-	s.capacity.add(l.tenant, f.demand, -1)
+	if s.capacity.add(l.tenant, f.demand, -1); f.demand.mayStorm {
+		s.landInStorm(f, result)
+	}
 
 	switch {
 	case errors.Is(err, errNotSent):
@@ -123,7 +129,7 @@ func (s *scheduler) judge(f *flight, result *store.Result, now time.Time) {
 		return
 	}
 
-	policy := s.Sender.policy(f.endpoint)
+	policy := s.Sender.Policy(f.endpoint)
 	retry := policy.Retry.With(f.endpoint.Retry)
 	if policy.CircuitBreaker {
 		l.health = l.health.Trip(f.isProbe, now)

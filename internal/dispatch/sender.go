@@ -3,7 +3,9 @@ package dispatch
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"net/http"
 	"time"
 
 	"github.com/ulak-webhooks/ulak/internal/egress"
@@ -22,25 +24,33 @@ type Sender struct {
 	Client   Poster
 }
 
-// Send makes one attempt.
-func (s Sender) Send(ctx context.Context, endpoint *webhook.Endpoint, event *webhook.Event, deliveryID string) webhook.Attempt {
-	now := time.Now()
-	unsigned := func(format string, args ...any) webhook.Attempt {
-		return webhook.Attempt{StartedAt: now, URL: endpoint.URL, Failure: webhook.FailureSigning, Error: fmt.Sprintf(format, args...)}
-	}
+// Sign builds the request that the profile prescribes, without the endpoint's own headers. Its error can be shown to
+// the tenant.
+func (s Sender) Sign(endpoint *webhook.Endpoint, event *webhook.Event, deliveryID string, now time.Time) (http.Header, []byte, error) {
 	format, known := s.Profiles.Get(endpoint.Profile)
 	if !known {
-		return unsigned("the profile %q is not defined on this node; the operator must restore it or give the endpoint another", endpoint.Profile)
+		return nil, nil, fmt.Errorf("the profile %q is not defined on this node; the operator must restore it or give the endpoint another", endpoint.Profile)
 	}
 	if endpoint.Credentials.Secret == "" {
-		return unsigned("this node lacks the encryption key that sealed the endpoint's secret; the operator must add it")
+		return nil, nil, errors.New("this node lacks the encryption key that sealed the endpoint's secret; the operator must add it")
 	}
 	message := profile.Message{Event: event, DeliveryID: deliveryID, SentAt: now}
 	body := format.Body(message)
 	header, err := format.Headers(message, body, endpoint.Credentials.Signing(now))
 	if err != nil {
-		return unsigned("the endpoint's secret does not fit the profile %q; rotate the secret", endpoint.Profile)
+		return nil, nil, fmt.Errorf("the endpoint's secret does not fit the profile %q; rotate the secret", endpoint.Profile)
 	}
+	return header, body, nil
+}
+
+// Send makes one attempt.
+func (s Sender) Send(ctx context.Context, endpoint *webhook.Endpoint, event *webhook.Event, deliveryID string) webhook.Attempt {
+	now := time.Now()
+	header, body, err := s.Sign(endpoint, event, deliveryID, now)
+	if err != nil {
+		return webhook.Attempt{StartedAt: now, URL: endpoint.URL, Failure: webhook.FailureSigning, Error: err.Error()}
+	}
+	format := s.Policy(endpoint)
 	for name, value := range endpoint.Credentials.Headers {
 		// The profile may have gained this header since the endpoint was saved.
 		if !format.SetsHeader(name) {
@@ -54,9 +64,9 @@ func (s Sender) Send(ctx context.Context, endpoint *webhook.Endpoint, event *web
 	return attempt
 }
 
-// policy returns the profile that says how the endpoint is retried. While its own is missing, deliveries wait on the
+// Policy returns the profile that says how the endpoint is retried. While its own is missing, deliveries wait on the
 // standard schedule for the operator to restore it.
-func (s Sender) policy(endpoint *webhook.Endpoint) *profile.Profile {
+func (s Sender) Policy(endpoint *webhook.Endpoint) *profile.Profile {
 	if own, known := s.Profiles.Get(endpoint.Profile); known {
 		return own
 	}

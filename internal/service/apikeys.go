@@ -11,6 +11,11 @@ import (
 
 // CreateAPIKey makes a key, bound to a tenant unless tenantID is nil. Its token is returned here and never again.
 func (o Operator) CreateAPIKey(ctx context.Context, name string, permissions []string, tenantID *string) (key webhook.APIKey, token string, err error) {
+	return o.CreateBoundAPIKey(ctx, name, permissions, tenantID, nil)
+}
+
+// CreateBoundAPIKey is CreateAPIKey for a key that, unless endpointID is nil, can only poll that endpoint.
+func (o Operator) CreateBoundAPIKey(ctx context.Context, name string, permissions []string, tenantID, endpointID *string) (key webhook.APIKey, token string, err error) {
 	const shownLength = 11
 	token = auth.NewToken()
 	key = webhook.APIKey{ID: webhook.NewID(), Name: strings.TrimSpace(name), Hash: auth.Hash(token), Prefix: token[:shownLength]}
@@ -28,6 +33,11 @@ func (o Operator) CreateAPIKey(ctx context.Context, name string, permissions []s
 		}
 		if slices.Contains(key.Permissions, webhook.PermissionOperator) {
 			return key, "", webhook.Invalid("invalid_permission", "permissions", "an operator key cannot be bound to a tenant; drop tenantId or the permission")
+		}
+	}
+	if endpointID != nil {
+		if err := o.service.bindToEndpoint(ctx, &key, *endpointID); err != nil {
+			return key, "", err
 		}
 	}
 	err = o.service.store.CreateAPIKey(ctx, &key)

@@ -25,6 +25,7 @@ const (
 
 // EndpointChange is the fields of a new endpoint, or a merge patch of an existing one.
 type EndpointChange struct {
+	Kind        Change[string] // push or pull; it cannot change
 	URL         Change[string]
 	Events      Change[[]string]
 	Description Change[string]

@@ -55,6 +55,13 @@ func (m Manager) CreateEndpoint(ctx context.Context, id string, fields EndpointC
 		}
 	}
 	fields.URL.Given = true
+	pull, err := fields.isPull(false)
+	if err != nil {
+		return nil, err
+	}
+	if err := fields.fitKind(pull); err != nil {
+		return nil, err
+	}
 	if err := m.check(ctx, &fields, s.defaultProfile); err != nil {
 		return nil, err
 	}
@@ -62,7 +69,7 @@ func (m Manager) CreateEndpoint(ctx context.Context, id string, fields EndpointC
 	if err != nil {
 		return nil, err
 	}
-	endpoint := &webhook.Endpoint{TenantID: m.tenantID, ID: cmp.Or(id, webhook.NewID()), Events: webhook.Subscription{"*"}, Profile: format.Name}
+	endpoint := &webhook.Endpoint{TenantID: m.tenantID, ID: cmp.Or(id, webhook.NewID()), Pull: pull, Events: webhook.Subscription{"*"}, Profile: format.Name}
 	if !fields.Secret.hasValue() {
 		fields.Secret = Change[string]{Given: true, Value: format.NewSecret()}
 	}
@@ -78,10 +85,13 @@ func (m Manager) UpdateEndpoint(ctx context.Context, id string, patch EndpointCh
 	if err != nil {
 		return nil, err
 	}
+	if err := patch.fitKind(current.Pull); err != nil {
+		return nil, err
+	}
 	if err := m.check(ctx, &patch, current.Profile); err != nil {
 		return nil, err
 	}
-	if format, known := m.service.profiles.Get(patch.Profile.Value); known && format.HTTPSOnly && !patch.URL.Given {
+	if format, known := m.service.profiles.Get(patch.Profile.Value); known && format.HTTPSOnly && !patch.URL.Given && !current.Pull {
 		if _, err := m.service.egress.CheckURL(ctx, current.URL, true); err != nil {
 			return nil, err
 		}
@@ -143,7 +153,8 @@ func (m Manager) EndOverlap(ctx context.Context, id string) error {
 	return err
 }
 
-// TestEndpoint sends the profile's test event now, once, whatever the endpoint's status. Nothing is stored of it.
+// TestEndpoint sends the profile's test event now, once, whatever the endpoint's status. Nothing is stored of it,
+// except that a pull endpoint gets it through its queue.
 func (m Manager) TestEndpoint(ctx context.Context, id string) (webhook.Attempt, error) {
 	s := m.service
 	endpoint, err := m.Endpoint(ctx, id)
@@ -156,6 +167,9 @@ func (m Manager) TestEndpoint(ctx context.Context, id string) (webhook.Attempt, 
 	}
 	if err := s.store.SpendManualSend(ctx, m.tenantID, s.limits.ManualSendsPerMinute); err != nil {
 		return webhook.Attempt{}, err
+	}
+	if endpoint.Pull {
+		return s.testPull(ctx, endpoint, format)
 	}
 	event := &webhook.Event{TenantID: m.tenantID, ID: webhook.NewID(), Type: webhook.TestEventType, Data: format.TestData, OccurredAt: time.Now().UTC()}
 	return s.sender.Send(ctx, endpoint, event, webhook.NewID()), nil

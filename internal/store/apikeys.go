@@ -6,11 +6,11 @@ import (
 	"github.com/ulak-webhooks/ulak/internal/webhook"
 )
 
-const selectAPIKeys = `SELECT key, id, name, hash, prefix, permissions, tenant_id, created_at FROM ulak.api_keys`
+const selectAPIKeys = `SELECT key, id, name, hash, prefix, permissions, tenant_id, endpoint_id, created_at FROM ulak.api_keys`
 
 func scanAPIKey(row Row) (found marked[webhook.APIKey], err error) {
 	k := &found.item
-	err = row.Scan(&found.mark.key, &k.ID, &k.Name, &k.Hash, &k.Prefix, fromJSON(&k.Permissions), &k.TenantID, timeColumn{&k.CreatedAt})
+	err = row.Scan(&found.mark.key, &k.ID, &k.Name, &k.Hash, &k.Prefix, fromJSON(&k.Permissions), &k.TenantID, &k.EndpointID, timeColumn{&k.CreatedAt})
 	found.mark.at = micros(k.CreatedAt)
 	return found, err
 }
@@ -19,8 +19,8 @@ func scanAPIKey(row Row) (found marked[webhook.APIKey], err error) {
 func (s *Store) CreateAPIKey(ctx context.Context, k *webhook.APIKey) error {
 	return s.write(ctx, []string{deploymentLock}, func(_ context.Context, t *txn) error {
 		k.CreatedAt = t.now
-		t.later(`INSERT INTO ulak.api_keys (key, id, name, hash, prefix, permissions, tenant_id, created_at) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)`,
-			webhook.NewKey(), k.ID, k.Name, k.Hash, k.Prefix, toJSON(k.Permissions), k.TenantID, t.changes.Now)
+		t.later(`INSERT INTO ulak.api_keys (key, id, name, hash, prefix, permissions, tenant_id, endpoint_id, created_at) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)`,
+			webhook.NewKey(), k.ID, k.Name, k.Hash, k.Prefix, toJSON(k.Permissions), k.TenantID, k.EndpointID, t.changes.Now)
 		return nil
 	})
 }

@@ -32,6 +32,9 @@ type Cluster interface {
 	// Survey returns those of the node's lanes that have moved past their marks, or that marks leaves out.
 	Survey(ctx context.Context, node NodeID, marks []LaneMark) ([]LaneMark, error)
 
+	// Pollable returns those of the pull endpoints that have a delivery due, or have been deleted.
+	Pollable(ctx context.Context, endpoints []webhook.Key, now int64) ([]webhook.Key, error)
+
 	// Hint asks the other nodes to survey soon. A hint may be lost.
 	Hint()
 
@@ -77,6 +80,7 @@ func (l *Lease) surveyLoop(ctx context.Context) {
 		l.store.cluster.AwaitHint(ctx)
 		began := time.Now()
 		l.survey(ctx)
+		l.store.surveyPolls(ctx)
 		nudge(l.look)
 		// However many hints come, surveys take a small share of the time.
 		sleep(ctx, min(4*time.Since(began), 100*time.Millisecond))

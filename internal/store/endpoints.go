@@ -10,7 +10,7 @@ import (
 const (
 	healthColumns = `p.reset_at, p.consecutive_failures, p.failing_since, p.sole_failure, p.held_until, p.paced_to, p.probe_wait, p.probe_at`
 
-	selectEndpoints = `SELECT p.key, t.id, p.id, p.url, p.events, p.description, p.profile, p.timeout, p.concurrency, p.rate_limit,
+	selectEndpoints = `SELECT p.key, t.id, p.id, p.pull, p.url, p.events, p.description, p.profile, p.timeout, p.concurrency, p.rate_limit,
 		p.retry, p.ordered, p.status, p.status_reason, p.status_since, p.created_at, p.updated_at, p.sealing_key, p.credentials, ` +
 		healthColumns + ` FROM ulak.endpoints p JOIN ulak.tenants t ON t.key = p.tenant`
 
@@ -32,7 +32,7 @@ func (s *Store) scanEndpoint(row Row) (*webhook.Endpoint, error) {
 		sealed []byte
 	)
 	err := row.Scan(append([]any{
-		&e.Key, &e.TenantID, &e.ID, &e.URL, fromJSON(&e.Events), &e.Description, &e.Profile, durationColumn{&e.Timeout}, &e.Concurrency,
+		&e.Key, &e.TenantID, &e.ID, &e.Pull, &e.URL, fromJSON(&e.Events), &e.Description, &e.Profile, durationColumn{&e.Timeout}, &e.Concurrency,
 		&e.RateLimit, fromJSON(&e.Retry), &e.Ordered, &e.Status, &e.StatusReason, timeColumn{&e.StatusSince}, timeColumn{&e.CreatedAt},
 		timeColumn{&e.UpdatedAt}, &keyID, &sealed,
 	}, healthFields(&e.Health)...)...)
@@ -112,7 +112,7 @@ func (s *Store) CreateEndpoint(ctx context.Context, e *webhook.Endpoint, default
 		}
 		e.Key, e.CreatedAt = webhook.NewKey(), t.now
 		e.SetStatus(webhook.EndpointActive, "", t.now)
-		t.later(`INSERT INTO ulak.endpoints (key, tenant, id, created_at) VALUES ($1, $2, $3, $4)`, e.Key, key, e.ID, t.changes.Now)
+		t.later(`INSERT INTO ulak.endpoints (key, tenant, id, pull, created_at) VALUES ($1, $2, $3, $4, $5)`, e.Key, key, e.ID, e.Pull, t.changes.Now)
 		t.saveEndpoint(e)
 		return nil
 	})
@@ -165,6 +165,7 @@ func (s *Store) DeleteEndpoint(ctx context.Context, tenantID, id string) error {
 		}
 		t.later(`UPDATE ulak.endpoints SET deleted_at = $2, stopped_at = 1, `+wipeEndpoint+` WHERE key = $1`, endpoint.Key, t.changes.Now)
 		t.later(`DELETE FROM ulak.manual_retries WHERE endpoint = $1`, endpoint.Key)
+		t.later(`DELETE FROM ulak.hand_outs WHERE endpoint = $1`, endpoint.Key)
 		t.later(`UPDATE ulak.replays SET status = 'canceled', updated_at = $2 WHERE endpoint = $1 AND status = 'running'`, endpoint.Key, t.changes.Now)
 		t.touch(tenantID)
 		_, err = t.closeBacklog(ctx, Lane{tenantID, endpoint.Key}, webhook.DeliveryCanceled, webhook.EndEndpointDeleted)

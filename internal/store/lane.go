@@ -162,8 +162,13 @@ func (s *Store) ReadData(ctx context.Context, tenant webhook.Key, position webho
 	return queryValue[[]byte](ctx, s.db, `SELECT data FROM ulak.events WHERE pos = $1 AND tenant = $2`, position, tenant)
 }
 
-// signal makes the endpoint's lane read its state and its backlog anew, wherever it is held.
+// signal makes the endpoint's lane read its state and its backlog anew, wherever it is held. A pull endpoint has
+// no lane: its polls look again.
 func (t *txn) signal(ctx context.Context, lane Lane) error {
+	if pull, err := queryValue[bool](ctx, t, `SELECT pull FROM ulak.endpoints WHERE key = $1`, lane.Endpoint); pull || err != nil {
+		t.wakePolls(lane.Endpoint)
+		return err
+	}
 	owner, err := queryValue[NodeID](ctx, t, `INSERT INTO ulak.lanes (endpoint, tenant_id, owner, due_at, fresh_after, revision)
 		VALUES ($1, $2, 0, $3, 0, 1) ON CONFLICT (endpoint) DO UPDATE SET revision = lanes.revision + 1, due_at = $3 RETURNING owner`,
 		lane.Endpoint, lane.TenantID, t.changes.Now)

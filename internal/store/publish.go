@@ -205,10 +205,14 @@ func (t *txn) stageDelivery(tenant *publisher, endpoint *webhook.Endpoint, event
 	if endpoint.Ordered {
 		row.DueAt, row.OrderingKey = never, &event.OrderingKey
 		put(&t.chains, chain{endpoint.Key, event.OrderingKey}, true)
+	} else if endpoint.Pull {
+		row.DueAt = t.changes.Now
 	}
 	t.changes.Queued = append(t.changes.Queued, row)
 
 	switch {
+	case endpoint.Pull:
+		t.wakePolls(endpoint.Key)
 	case t.lease.holds(endpoint.Key):
 		if !endpoint.Ordered {
 			t.news.Fresh = append(t.news.Fresh, Fresh{Endpoint: endpoint.Key, Event: event, Unseen: tenant.unseen})

@@ -36,6 +36,7 @@ type Store struct {
 	apiKeys   *cache[*webhook.APIKey]
 	lease     atomic.Pointer[Lease]
 	tallies   tallies
+	polls     waitingPolls
 
 	replayStarted chan struct{}
 }
@@ -68,6 +69,7 @@ func (s *Store) Ping(ctx context.Context) error {
 
 // Close finishes the writes that are queued and closes the database.
 func (s *Store) Close() error {
+	s.polls.setStopped(true)
 	if err := s.writeTallies(context.Background()); err != nil {
 		s.log.Warn("the latest attempts are missing from the statistics", "error", err)
 	}

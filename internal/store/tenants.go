@@ -88,6 +88,9 @@ func (s *Store) DeleteTenant(ctx context.Context, id string) error {
 		t.later(`UPDATE ulak.tenants SET deleted_at = $2, name = '' WHERE key = $1`, key, t.changes.Now)
 		t.later(`UPDATE ulak.endpoints SET deleted_at = $2, stopped_at = 0, `+wipeEndpoint+` WHERE tenant = $1 AND deleted_at = 0`, key, t.changes.Now)
 		t.later(`DELETE FROM ulak.replays WHERE tenant = $1`, key)
+		if err := t.endPolls(ctx, key); err != nil {
+			return err
+		}
 		t.changed, t.unsettled = append(t.changed, id), s.cluster != nil
 		_, err = t.revokeKeys(ctx, `DELETE FROM ulak.api_keys WHERE tenant_id = $1 RETURNING hash`, id)
 		return err

@@ -15,6 +15,7 @@ type Upkeep struct {
 }
 
 // RunUpkeep does, until ctx ends, the work that is too large for one transaction. Any number of nodes may run it.
+// Long polls end with it, so that a node that is stopping does not wait for them.
 func (s *Store) RunUpkeep(ctx context.Context, upkeep Upkeep) {
 	var chores sync.WaitGroup
 	repeat := func(name string, every time.Duration, wake <-chan struct{}, step func(context.Context) (more bool, err error)) {
@@ -29,6 +30,13 @@ func (s *Store) RunUpkeep(ctx context.Context, upkeep Upkeep) {
 	repeat("write statistics", time.Second, nil, (&tallyWriter{store: s}).step)
 	repeat("remove old statistics", time.Minute, nil, func(ctx context.Context) (bool, error) { return s.expireStatistics(ctx, upkeep.Retention) })
 	repeat("advance replays", time.Second, s.replayStarted, s.advanceReplays)
+	repeat("record hand-outs that lapsed", time.Second, nil, s.settleAllLapsed)
+	repeat("end deliveries that nobody polls for", min(max(upkeep.PauseHold/10, time.Second), time.Minute), nil, func(ctx context.Context) (bool, error) {
+		return s.expireUnpolled(ctx, upkeep.PauseHold)
+	})
+	s.polls.setStopped(false)
+	<-ctx.Done()
+	s.polls.setStopped(true)
 	chores.Wait()
 }
 

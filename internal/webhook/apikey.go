@@ -23,5 +23,6 @@ type APIKey struct {
 	Prefix      string // the start of the token, by which people recognise it
 	Permissions []Permission
 	TenantID    string // empty if the key is bound to no tenant
+	EndpointID  string // set if the key can only poll this endpoint
 	CreatedAt   time.Time
 }

@@ -22,6 +22,7 @@ const (
 	EndRejected        EndReason = "rejected" // a 4xx that the profile does not retry
 	EndBlocked         EndReason = "blocked"
 	EndHeldTooLong     EndReason = "held_too_long" // by the circuit breaker
+	EndNotPolled       EndReason = "not_polled"
 	EndPauseExpired    EndReason = "pause_expired"
 	EndEndpointDeleted EndReason = "endpoint_deleted"
 )
@@ -56,6 +57,8 @@ const (
 	FailureTLS         Failure = "tls"
 	FailureForbidden   Failure = "forbidden_address"
 	FailureSigning     Failure = "signing" // the endpoint's profile is gone, or its secret no longer fits it
+
+	FailureUnacknowledged Failure = "unacknowledged" // a poll took it, and its visibility timeout passed
 )
 
 // Attempt is one HTTP request of a delivery, and what came of it.

@@ -26,12 +26,13 @@ const (
 	ReasonPauseExpired StatusReason = "pause_expired"
 )
 
-// Endpoint is a URL at which a tenant receives events.
+// Endpoint is where a tenant receives events: a URL, or a queue that it polls.
 type Endpoint struct {
 	Key         Key
 	TenantID    string
 	ID          string
 	URL         string
+	Pull        bool // it has no URL, and polls take its deliveries; this never changes
 	Events      Subscription
 	Description string
 	Profile     string
@@ -59,12 +60,17 @@ func (e *Endpoint) Skips(event *Event) SkipReason {
 		return SkipBlocked
 	case len(event.EndpointIDs) > 0 && !slices.Contains(event.EndpointIDs, e.ID):
 		return SkipNotTargeted
-	case !e.Events.Matches(event.Type):
+	case !e.Events.Matches(event.Type) && !e.isTestedBy(event):
 		return SkipNotSubscribed
 	case e.Status == EndpointDisabled:
 		return SkipDisabled
 	}
 	return ""
+}
+
+// isTestedBy finds the test of a pull endpoint, which has to go through its queue.
+func (e *Endpoint) isTestedBy(event *Event) bool {
+	return e.Pull && event.Type == TestEventType && len(event.EndpointIDs) > 0
 }
 
 // SetStatus changes the status. Making an endpoint active also gives it a clean record, even if it was active.

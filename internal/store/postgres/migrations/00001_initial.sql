@@ -50,6 +50,7 @@ CREATE TABLE ulak.endpoints (
     timeout              BIGINT NOT NULL DEFAULT 0,
     concurrency          BIGINT NOT NULL DEFAULT 0,
     rate_limit           DOUBLE PRECISION NOT NULL DEFAULT 0,
+    pull                 BOOLEAN NOT NULL DEFAULT FALSE,
     ordered              BOOLEAN NOT NULL DEFAULT FALSE,
     retry                TEXT NOT NULL DEFAULT '',
     url                  TEXT NOT NULL DEFAULT '',
@@ -64,6 +65,7 @@ CREATE INDEX endpoints_by_age ON ulak.endpoints (created_at, key);
 CREATE INDEX endpoints_by_status ON ulak.endpoints (status, created_at, key) WHERE status <> 'active';
 CREATE INDEX endpoints_failing ON ulak.endpoints (failing_since, key) WHERE failing_since > 0;
 CREATE INDEX endpoints_stopped ON ulak.endpoints (stopped_at) WHERE stopped_at > 0;
+CREATE INDEX endpoints_pulled ON ulak.endpoints (deleted_at) WHERE pull;
 CREATE INDEX endpoints_deleted ON ulak.endpoints (deleted_at) WHERE deleted_at > 0;
 
 -- Nodes draw positions independently, so only a tenant's own are distinct.
@@ -183,6 +185,17 @@ CREATE TABLE ulak.manual_retries (
 );
 CREATE INDEX manual_retries_by_pos ON ulak.manual_retries (pos);
 
+CREATE TABLE ulak.hand_outs (
+    endpoint   BIGINT NOT NULL,
+    pos        BIGINT NOT NULL,
+    started_at BIGINT NOT NULL,
+    expires_at BIGINT NOT NULL,
+    manual     BOOLEAN NOT NULL,
+    final_try  BIGINT NOT NULL,
+    PRIMARY KEY (endpoint, pos)
+) WITH (vacuum_truncate = off, autovacuum_vacuum_scale_factor = 0.02);
+CREATE INDEX hand_outs_by_expiry ON ulak.hand_outs (expires_at, endpoint);
+
 CREATE TABLE ulak.lanes (
     endpoint    BIGINT PRIMARY KEY,
     tenant_id   TEXT COLLATE "C" NOT NULL,
@@ -227,6 +240,7 @@ CREATE TABLE ulak.api_keys (
     hash        BYTEA NOT NULL UNIQUE,
     prefix      TEXT NOT NULL,
     permissions TEXT NOT NULL,
+    endpoint_id TEXT NOT NULL DEFAULT '',
     tenant_id   TEXT COLLATE "C" NOT NULL,
     created_at  BIGINT NOT NULL
 );

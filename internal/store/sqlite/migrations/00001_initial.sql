@@ -50,6 +50,7 @@ CREATE TABLE endpoints (
     timeout              INTEGER NOT NULL DEFAULT 0,
     concurrency          INTEGER NOT NULL DEFAULT 0,
     rate_limit           REAL NOT NULL DEFAULT 0,
+    pull                 INTEGER NOT NULL DEFAULT FALSE,
     ordered              INTEGER NOT NULL DEFAULT FALSE,
     retry                TEXT NOT NULL DEFAULT '',
     url                  TEXT NOT NULL DEFAULT '',
@@ -64,6 +65,7 @@ CREATE INDEX endpoints_by_age ON endpoints (created_at, key);
 CREATE INDEX endpoints_by_status ON endpoints (status, created_at, key) WHERE status <> 'active';
 CREATE INDEX endpoints_failing ON endpoints (failing_since, key) WHERE failing_since > 0;
 CREATE INDEX endpoints_stopped ON endpoints (stopped_at) WHERE stopped_at > 0;
+CREATE INDEX endpoints_pulled ON endpoints (deleted_at) WHERE pull;
 CREATE INDEX endpoints_deleted ON endpoints (deleted_at) WHERE deleted_at > 0;
 
 CREATE TABLE events (
@@ -171,6 +173,17 @@ CREATE TABLE manual_retries (
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX manual_retries_by_pos ON manual_retries (pos);
 
+CREATE TABLE hand_outs (
+    endpoint   INTEGER NOT NULL,
+    pos        INTEGER NOT NULL,
+    started_at INTEGER NOT NULL,
+    expires_at INTEGER NOT NULL,
+    manual     INTEGER NOT NULL,
+    final_try  INTEGER NOT NULL,
+    PRIMARY KEY (endpoint, pos)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX hand_outs_by_expiry ON hand_outs (expires_at, endpoint);
+
 CREATE TABLE lanes (
     endpoint    INTEGER PRIMARY KEY,
     tenant_id   TEXT NOT NULL,
@@ -209,6 +222,7 @@ CREATE TABLE api_keys (
     hash        BLOB NOT NULL UNIQUE,
     prefix      TEXT NOT NULL,
     permissions TEXT NOT NULL,
+    endpoint_id TEXT NOT NULL DEFAULT '',
     tenant_id   TEXT NOT NULL,
     created_at  INTEGER NOT NULL
 ) STRICT;

@@ -1,0 +1,176 @@
+package store
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+// Poll asks for the due deliveries of a pull endpoint.
+//
+// Such an endpoint has no lane, and its deliveries are never fresh: each has a due time, which a hand-out moves past
+// its visibility timeout. The tenant's lock keeps competing polls apart.
+type Poll struct {
+	Lane  Lane
+	Limit int
+	Bytes int // of data; the first delivery is handed out whatever its size
+
+	// Terms runs under the tenant's lock: it must be quick and do no I/O.
+	Terms func(*webhook.Endpoint) (visibility time.Duration, retry webhook.RetryPolicy)
+}
+
+// Batch is what one poll was handed. Each job's event has its data.
+type Batch struct {
+	Endpoint  *webhook.Endpoint // nil if it has been deleted
+	Jobs      []Job
+	At        time.Time
+	ExpiresAt time.Time
+}
+
+// HandOut hides due deliveries from other polls until their visibility timeout is over, and returns them.
+func (s *Store) HandOut(ctx context.Context, poll Poll) (Batch, error) {
+	var (
+		batch  Batch
+		tenant webhook.Key
+	)
+	err := s.write(ctx, []string{poll.Lane.TenantID}, func(staging context.Context, t *txn) (err error) {
+		if batch = (Batch{At: t.now}); ctx.Err() != nil {
+			return nil // the consumer left while this was queued
+		}
+		if tenant, err = tenantKey(staging, t, poll.Lane.TenantID); err != nil {
+			return err
+		}
+		if batch.Endpoint, err = t.endpointByKey(staging, poll.Lane.Endpoint); err != nil || batch.Endpoint == nil {
+			return err
+		}
+		return t.handOut(staging, poll, tenant, &batch)
+	})
+	if err != nil {
+		return Batch{}, err
+	}
+	// Large payloads are read outside the writer, so that publishes do not wait for them.
+	for _, job := range batch.Jobs {
+		if job.Event.Data == nil {
+			if job.Event.Data, err = s.ReadData(ctx, tenant, job.Event.Position); err != nil {
+				return Batch{}, err
+			}
+		}
+	}
+	batch.Jobs = slices.DeleteFunc(batch.Jobs, func(job Job) bool { return job.Event.Data == nil })
+	return batch, ctx.Err()
+}
+
+func (t *txn) handOut(ctx context.Context, poll Poll, tenant webhook.Key, batch *Batch) error {
+	endpoint := batch.Endpoint
+	// What has lapsed is settled in a transaction of its own, since it can end deliveries that look due.
+	if lapsed, err := t.settleLapsed(ctx, endpoint.Key); err != nil || lapsed > 0 {
+		return err
+	}
+	jobs, err := t.dueJobs(ctx, poll, tenant, endpoint.Status)
+	if err != nil {
+		return err
+	}
+	visibility, retry := poll.Terms(endpoint)
+	batch.ExpiresAt = t.now.Add(visibility)
+	bytes, taken := 0, map[webhook.Position]bool{}
+	for _, job := range jobs {
+		ref := webhook.DeliveryRef{Position: job.Event.Position, Endpoint: endpoint.Key}
+		if bytes += job.Size; len(batch.Jobs) == poll.Limit || len(batch.Jobs) > 0 && bytes > poll.Bytes {
+			break
+		}
+		if job.ManualKey != 0 {
+			t.later(`DELETE FROM ulak.manual_retries WHERE endpoint = $1 AND key = $2`, ref.Endpoint, job.ManualKey)
+		}
+		switch {
+		case t.store.blocked.Blocks(job.Event.Type) != "":
+			t.withhold(ref, job, webhook.DeliveryFailed, webhook.EndBlocked)
+		case job.Size == 0:
+			t.withhold(ref, job, webhook.DeliveryCanceled, "")
+		case !taken[ref.Position]:
+			taken[ref.Position], batch.Jobs = true, append(batch.Jobs, job)
+			if err := t.stageHandOut(ctx, ref, job, batch, retry); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// dueJobs returns the retries that people have asked for, which a pause does not hold, and then what is due.
+func (t *txn) dueJobs(ctx context.Context, poll Poll, tenant webhook.Key, status webhook.EndpointStatus) ([]Job, error) {
+	if status == webhook.EndpointDisabled {
+		return nil, nil
+	}
+	lane := poll.Lane
+	manual, err := queryAll(ctx, t, lane.scanJob, `SELECT `+jobEventColumns+`, 0, 0, 0, FALSE, r.key, NULL
+		FROM ulak.manual_retries r CROSS JOIN ulak.events e
+		WHERE r.endpoint = $1 AND e.pos = r.pos AND e.tenant = $2 ORDER BY r.requested_at LIMIT $3`, lane.Endpoint, tenant, poll.Limit)
+	if err != nil || status != webhook.EndpointActive {
+		return manual, err
+	}
+	due, err := queryAll(ctx, t, lane.scanJob, `SELECT `+jobColumns+`, CASE WHEN length(e.data) <= $5 THEN e.data END`+
+		jobTables+` AND q.due_at <= $3 AND `+isScheduled+` ORDER BY q.due_at, q.pos LIMIT $4`,
+		lane.Endpoint, tenant, t.changes.Now, poll.Limit, InlineBytes)
+	// A delivery that is due as well as asked for goes once, on its schedule.
+	for i, asked := range manual {
+		if j := slices.IndexFunc(due, func(job Job) bool { return job.Event.Position == asked.Event.Position }); j >= 0 {
+			manual[i], due = due[j], slices.Delete(due, j, j+1)
+			manual[i].ManualKey = asked.ManualKey
+		}
+	}
+	return append(manual, due...), err
+}
+
+// withhold ends a delivery that may not leave. A manual retry of one is just dropped.
+func (t *txn) withhold(ref webhook.DeliveryRef, job Job, status webhook.DeliveryStatus, reason webhook.EndReason) {
+	if job.DueAt.IsZero() {
+		return
+	}
+	var orderingKey *string
+	if job.Ordered {
+		orderingKey = &job.Event.OrderingKey
+	}
+	t.endPulled(OutcomeRow{ref, status, reason}, orderingKey)
+}
+
+// endPulled ends a pending delivery, and gives the next of its ordering key a turn.
+func (t *txn) endPulled(outcome OutcomeRow, orderingKey *string) {
+	t.changes.Outcomes = append(t.changes.Outcomes, outcome)
+	if orderingKey != nil {
+		put(&t.chains, chain{outcome.Endpoint, *orderingKey}, true)
+		t.wakePolls(outcome.Endpoint)
+	}
+}
+
+func (t *txn) stageHandOut(ctx context.Context, ref webhook.DeliveryRef, job Job, batch *Batch, retry webhook.RetryPolicy) error {
+	manual, finalTry := job.DueAt.IsZero(), 0
+	// A retry or a replay can overtake a hand-out that is still open.
+	if job.ManualKey != 0 || job.StartedAt.After(ref.Position.Time()) {
+		open, err := queryAll(ctx, t, scanHandOut, selectHandOuts+` AND h.pos = $2`, ref.Endpoint, ref.Position)
+		if err != nil {
+			return err
+		}
+		for _, h := range open {
+			finalTry = h.finalTry
+			t.closeHandOut(ref.Endpoint, h, webhook.Unacknowledged(h.startedAt, t.now))
+		}
+	}
+	if !manual {
+		// Time spent paused is not held against a delivery.
+		age := min(batch.ExpiresAt.Sub(job.StartedAt), batch.ExpiresAt.Sub(batch.Endpoint.Health.ResetAt))
+		wait, final := retry.AfterHandOut(job.Tries+1, age)
+		if finalTry = 0; final {
+			finalTry = job.Tries + 1
+		}
+		t.later(`UPDATE ulak.queue SET due_at = $3, tries = $4 WHERE endpoint = $1 AND pos = $2`,
+			ref.Endpoint, ref.Position, micros(batch.ExpiresAt.Add(wait)), job.Tries+1)
+	} else {
+		// Nobody else gets the delivery while this consumer has it.
+		t.later(`UPDATE ulak.queue SET due_at = $3 WHERE endpoint = $1 AND pos = $2 AND due_at + 0 < $3`, ref.Endpoint, ref.Position, micros(batch.ExpiresAt))
+	}
+	t.later(`INSERT INTO ulak.hand_outs (endpoint, pos, started_at, expires_at, manual, final_try) VALUES ($1, $2, $3, $4, $5, $6)`,
+		ref.Endpoint, ref.Position, t.changes.Now, micros(batch.ExpiresAt), manual, finalTry)
+	return nil
+}

@@ -1,0 +1,158 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+// handOut is an attempt that is under way: a poll has taken the delivery, and has not acknowledged it yet.
+type handOut struct {
+	position             webhook.Position
+	startedAt, expiresAt time.Time
+	manual               bool
+	finalTry             int // the try after which the delivery is a dead letter; 0 if this is not that one
+
+	tries       int // of the pending delivery; 0 if it has ended, or has been replayed since
+	orderingKey *string
+}
+
+const selectHandOuts = `SELECT h.pos, h.started_at, h.expires_at, h.manual, h.final_try, COALESCE(q.tries, 0), q.ordering_key
+	FROM ulak.hand_outs h LEFT JOIN ulak.queue q ON q.endpoint = h.endpoint AND q.pos = h.pos WHERE h.endpoint = $1`
+
+func scanHandOut(row Row) (h handOut, err error) {
+	err = row.Scan(&h.position, timeColumn{&h.startedAt}, timeColumn{&h.expiresAt}, &h.manual, &h.finalTry, &h.tries, &h.orderingKey)
+	return h, err
+}
+
+func (t *txn) closeHandOut(endpoint webhook.Key, h handOut, attempt webhook.Attempt) {
+	attempt.Manual = h.manual
+	t.changes.Attempts = append(t.changes.Attempts, AttemptRow{webhook.DeliveryRef{Position: h.position, Endpoint: endpoint}, &attempt})
+	t.later(`DELETE FROM ulak.hand_outs WHERE endpoint = $1 AND pos = $2`, endpoint, h.position)
+}
+
+// Acknowledge makes deliveries of a pull endpoint succeed, and returns how many of them were waiting for that.
+// It passes over any that no poll has taken, or that have been acknowledged before.
+func (s *Store) Acknowledge(ctx context.Context, lane Lane, positions []webhook.Position) (count int, err error) {
+	err = s.write(ctx, []string{lane.TenantID}, func(ctx context.Context, t *txn) error {
+		count = 0
+		if endpoint, err := t.endpointByKey(ctx, lane.Endpoint); endpoint == nil {
+			return err
+		}
+		seen := map[webhook.Position]bool{}
+		for _, position := range positions {
+			if seen[position] {
+				continue
+			}
+			seen[position] = true
+			counted, err := t.acknowledge(ctx, webhook.DeliveryRef{Position: position, Endpoint: lane.Endpoint})
+			if err != nil {
+				return err
+			}
+			if counted {
+				count++
+			}
+		}
+		if count > 0 {
+			t.later(`UPDATE ulak.endpoints SET consecutive_failures = 0, failing_since = 0 WHERE key = $1 AND consecutive_failures > 0`, lane.Endpoint)
+		}
+		return nil
+	})
+	return count, err
+}
+
+func (t *txn) acknowledge(ctx context.Context, ref webhook.DeliveryRef) (bool, error) {
+	h, open, err := queryOne(ctx, t, scanHandOut, selectHandOuts+` AND h.pos = $2`, ref.Endpoint, ref.Position)
+	if err != nil {
+		return false, err
+	}
+	if open {
+		t.closeHandOut(ref.Endpoint, h, webhook.Acknowledged(h.startedAt, t.now))
+	} else {
+		// The work was done, however late the word of it comes, so the hand-out that lapsed is a success after all.
+		late, found, err := queryOne(ctx, t, scanPending, `SELECT pos, ordering_key FROM ulak.queue WHERE endpoint = $1 AND pos = $2 AND tries > 0
+			UNION ALL SELECT pos, NULL FROM ulak.outcomes WHERE endpoint = $1 AND pos = $2 AND reason = $3`, ref.Endpoint, ref.Position, string(webhook.EndExhausted))
+		if !found {
+			return false, err
+		}
+		h.orderingKey = late.orderingKey
+		t.later(`UPDATE ulak.attempts SET status_code = 200, failure = '', error = '', duration = $3 - started_at
+			WHERE pos = $1 AND endpoint = $2 AND started_at = (SELECT max(started_at) FROM ulak.attempts WHERE pos = $1 AND endpoint = $2)`,
+			ref.Position, ref.Endpoint, t.changes.Now)
+	}
+	t.endPulled(OutcomeRow{DeliveryRef: ref, Status: webhook.DeliverySucceeded}, h.orderingKey)
+	if h.tries == 0 {
+		t.later(`UPDATE ulak.outcomes SET status = 'succeeded', reason = '', ended_at = $3
+			WHERE pos = $1 AND endpoint = $2 AND status = 'failed'`, ref.Position, ref.Endpoint, t.changes.Now)
+	}
+	return true, nil
+}
+
+// settleLapsed records one step of the endpoint's hand-outs whose time is over, and returns how many.
+func (t *txn) settleLapsed(ctx context.Context, endpoint webhook.Key) (int, error) {
+	lapsed, err := queryAll(ctx, t, scanHandOut, selectHandOuts+` AND h.expires_at <= $2 ORDER BY h.expires_at LIMIT $3`, endpoint, t.changes.Now, backlogStep)
+	if len(lapsed) == 0 {
+		return 0, err
+	}
+	for _, h := range lapsed {
+		t.closeHandOut(endpoint, h, webhook.Unacknowledged(h.startedAt, h.expiresAt))
+		if h.finalTry > 0 && h.finalTry == h.tries {
+			t.endPulled(OutcomeRow{webhook.DeliveryRef{Position: h.position, Endpoint: endpoint}, webhook.DeliveryFailed, webhook.EndExhausted}, h.orderingKey)
+		}
+	}
+	t.later(`UPDATE ulak.endpoints SET consecutive_failures = consecutive_failures + $2,
+		failing_since = CASE WHEN failing_since = 0 THEN $3 ELSE failing_since END WHERE key = $1`, endpoint, len(lapsed), t.changes.Now)
+	return len(lapsed), nil
+}
+
+const pullEndpointsPerStep = 100
+
+// settleAllLapsed does for endpoints that nobody polls any more what the next poll would.
+func (s *Store) settleAllLapsed(ctx context.Context) (more bool, err error) {
+	lanes, err := queryAll(ctx, s.db, scanDueLane, `SELECT t.id, p.key, 0 FROM (SELECT DISTINCT endpoint FROM ulak.hand_outs WHERE expires_at <= $1 LIMIT $2) h
+		CROSS JOIN ulak.endpoints p CROSS JOIN ulak.tenants t WHERE p.key = h.endpoint AND t.key = p.tenant`, micros(now()), pullEndpointsPerStep)
+	for _, lane := range lanes {
+		if err := s.write(ctx, []string{lane.TenantID}, func(ctx context.Context, t *txn) error {
+			_, err := t.settleLapsed(ctx, lane.Endpoint)
+			return err
+		}); err != nil {
+			return false, err
+		}
+	}
+	return len(lanes) > 0, err
+}
+
+// expireUnpolled makes dead letters of deliveries that no poll has come for in all of hold, so that an abandoned pull
+// endpoint does not keep events for ever.
+func (s *Store) expireUnpolled(ctx context.Context, hold time.Duration) (more bool, err error) {
+	// Those that wait for their turn go with the one that has it, or each would get a whole hold of its own.
+	const unpolled = ` AND q.pos < $1 AND q.started_at < $1 AND (q.due_at + 0 < $1 OR q.due_at + 0 = 9223372036854775807)`
+	cutoff := micros(now().Add(-hold))
+	lanes, err := queryAll(ctx, s.db, scanDueLane, `SELECT t.id, p.key, 0 FROM ulak.endpoints p CROSS JOIN ulak.tenants t
+		WHERE p.pull AND p.deleted_at = 0 AND p.status = 'active' AND p.reset_at < $1 AND t.key = p.tenant
+		AND (SELECT 1 FROM ulak.queue q WHERE q.endpoint = p.key`+unpolled+` LIMIT 1) IS NOT NULL LIMIT $2`, cutoff, pullEndpointsPerStep)
+	for _, lane := range lanes {
+		if err := s.write(ctx, []string{lane.TenantID}, func(ctx context.Context, t *txn) error {
+			pending, err := queryAll(ctx, t, scanPending, `SELECT q.pos, q.ordering_key FROM ulak.queue q
+				WHERE q.endpoint = $2`+unpolled+` ORDER BY q.pos LIMIT $3`, cutoff, lane.Endpoint, backlogStep)
+			if len(pending) == 0 {
+				return err
+			}
+			return t.end(ctx, lane.Lane, pending, webhook.DeliveryFailed, webhook.EndNotPolled)
+		}); err != nil {
+			return false, err
+		}
+	}
+	return len(lanes) > 0, err
+}
+
+// endPolls forgets the hand-outs of a tenant that is being deleted, and lets its long polls learn of that.
+func (t *txn) endPolls(ctx context.Context, tenant webhook.Key) error {
+	endpoints, err := queryAll(ctx, t, scanValue[webhook.Key], `SELECT key FROM ulak.endpoints WHERE tenant = $1 AND deleted_at = 0 AND pull`, tenant)
+	for _, endpoint := range endpoints {
+		t.later(`DELETE FROM ulak.hand_outs WHERE endpoint = $1`, endpoint)
+		t.wakePolls(endpoint)
+	}
+	return err
+}

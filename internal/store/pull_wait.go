@@ -1,0 +1,117 @@
+package store
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+// waitingPolls are this node's long polls. They hold no connection to the database while they wait.
+type waitingPolls struct {
+	mu      sync.Mutex
+	bells   map[webhook.Key]map[chan struct{}]bool // by endpoint
+	stopped bool
+}
+
+func (w *waitingPolls) add(endpoint webhook.Key) (bell chan struct{}, remove func()) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	bell = make(chan struct{}, 1)
+	if w.bells[endpoint] == nil {
+		put(&w.bells, endpoint, map[chan struct{}]bool{})
+	}
+	w.bells[endpoint][bell] = true
+	return bell, func() {
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		if delete(w.bells[endpoint], bell); len(w.bells[endpoint]) == 0 {
+			delete(w.bells, endpoint)
+		}
+	}
+}
+
+func (w *waitingPolls) wake(endpoints ...webhook.Key) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for _, endpoint := range endpoints {
+		for bell := range w.bells[endpoint] {
+			nudge(bell)
+		}
+	}
+}
+
+func (w *waitingPolls) endpoints() []webhook.Key {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return slices.Collect(maps.Keys(w.bells))
+}
+
+func (w *waitingPolls) setStopped(stopped bool) {
+	w.mu.Lock()
+	w.stopped = stopped
+	w.mu.Unlock()
+	w.wake(w.endpoints()...)
+}
+
+func (w *waitingPolls) areStopped() bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.stopped
+}
+
+// wakePolls makes the endpoint's long polls look again after the commit, on every node.
+func (t *txn) wakePolls(endpoint webhook.Key) {
+	if !t.woken[endpoint] {
+		put(&t.woken, endpoint, true)
+		t.afterwards, t.forOthers = append(t.afterwards, func() { t.store.polls.wake(endpoint) }), true
+	}
+}
+
+// surveyPolls wakes the long polls for which another node has made work, with one query for them all.
+func (s *Store) surveyPolls(ctx context.Context) {
+	if waiting := s.polls.endpoints(); len(waiting) > 0 {
+		// After an error the next survey finds them.
+		ready, _ := s.cluster.Pollable(ctx, waiting, micros(now()))
+		s.polls.wake(ready...)
+	}
+}
+
+// AwaitDue reports whether a poll of the endpoint has something to learn: a delivery is due, or the endpoint is gone.
+// It waits for that until the deadline, or until the node stops.
+func (s *Store) AwaitDue(ctx context.Context, endpoint webhook.Key, deadline time.Time) (bool, error) {
+	bell, remove := s.polls.add(endpoint)
+	defer remove()
+	for {
+		// No row, and so 0, for an endpoint that has been deleted.
+		dueAt, err := queryValue[int64](ctx, s.db, `SELECT CASE
+				WHEN p.status <> 'disabled' AND EXISTS (SELECT 1 FROM ulak.manual_retries WHERE endpoint = $1) THEN 0
+				WHEN p.status <> 'active' THEN CAST($2 AS BIGINT)
+				ELSE COALESCE((SELECT q.due_at FROM ulak.queue q WHERE q.endpoint = $1 AND `+isScheduled+` ORDER BY q.due_at LIMIT 1), $2) END
+			FROM ulak.endpoints p WHERE p.key = $1 AND p.deleted_at = 0`, endpoint, int64(never))
+		if err != nil {
+			return false, err
+		}
+		wait, present := time.Until(deadline), micros(now())
+		switch {
+		case dueAt <= present:
+			return true, nil
+		case wait <= 0 || s.polls.areStopped():
+			return false, nil
+		case dueAt-present < wait.Microseconds():
+			wait = time.Duration(dueAt-present) * time.Microsecond
+		}
+		select {
+		case <-ctx.Done():
+			return false, ctx.Err()
+		case <-bell:
+			if s.polls.areStopped() {
+				return false, nil
+			}
+		case <-time.After(wait):
+		}
+	}
+}
