@@ -22,13 +22,17 @@ func Main() int {
 	defer stop()
 	context.AfterFunc(ctx, stop) // so that a second signal ends the process at once
 
-	err := newRootCommand().ExecuteContext(ctx)
+	cobra.EnableCommandSorting = false
+	command, err := newRootCommand().ExecuteContextC(ctx)
 	if err == nil {
 		return 0
 	}
 	fmt.Fprintln(os.Stderr, "ulak:", plainLines(err.Error()))
 	if ctx.Err() != nil && errors.Is(err, context.Cause(ctx)) {
 		return exitInterrupted
+	}
+	if !command.HasParent() {
+		return exitBadInput // there is no such command
 	}
 	return exitStatus(err)
 }
@@ -41,8 +45,21 @@ func newRootCommand() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.SetFlagErrorFunc(explainFlagError)
-	root.AddCommand(newDemoCommand(), newServeCommand(), newBenchCommand(), newMigrateCommand(), newOutboxCommand(), newMigrateStoreCommand())
+	addGroup(root, "Run Ulak", newServeCommand(), newDemoCommand())
+	addGroup(root, "Use a running server", newPublishCommand(), newEndpointsCommand(), newEventsCommand(), newDeliveriesCommand(),
+		newRetryCommand(), newReplayCommand(), newKeysCommand(), newPortalLinkCommand())
+	addGroup(root, "Build a receiver", newVerifyCommand(), newProfileCommand())
+	addGroup(root, "Look after an installation", newMigrateCommand(), newMigrateStoreCommand(), newOutboxCommand(), newBenchCommand())
 	return root
+}
+
+// addGroup adds commands under a heading of the help.
+func addGroup(root *cobra.Command, heading string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: heading, Title: heading + ":"})
+	for _, command := range commands {
+		command.GroupID = heading
+	}
+	root.AddCommand(commands...)
 }
 
 // explainFlagError rewords the errors in which pflag repeats a whole argument, whose value may be a secret.
@@ -62,13 +79,13 @@ func explainFlagError(command *cobra.Command, err error) error {
 	if malformed, ok := errors.AsType[*pflag.InvalidSyntaxError](err); ok {
 		err = fmt.Errorf("unknown flag %s", nameOf(malformed.GetSpecifiedFlag()))
 	}
-	return fmt.Errorf("%w; `%s --help` lists the flags", err, command.CommandPath())
+	return badInput("%w; `%s --help` lists the flags", err, command.CommandPath())
 }
 
 // onlyFlags refuses arguments without repeating them: a stray one is often a secret that lost its flag.
 func onlyFlags(command *cobra.Command, args []string) error {
 	if len(args) > 0 {
-		return fmt.Errorf("`%s` takes only flags, and an argument belongs to none; write each as --name=value, and quote a value that has spaces", command.CommandPath())
+		return badInput("`%s` takes only flags, and an argument belongs to none; write each as --name=value, and quote a value that has spaces", command.CommandPath())
 	}
 	return nil
 }

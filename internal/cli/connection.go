@@ -181,12 +181,11 @@ func explainNoTenant(err error) error {
 	return err
 }
 
-func (c *connection) completeTenants(command *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
-	var ids []string
-	if api, err := c.client(); err == nil {
-		ctx, cancel := context.WithTimeout(command.Context(), completionPatience)
-		defer cancel()
-		ids, _ = api.TenantIDs(ctx, mostCompletions) // a shell has no place for an error
-	}
-	return ids, cobra.ShellCompDirectiveNoFileComp
+func (c *connection) completeTenants(command *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	return c.completeIDs(func(ctx context.Context, c *connection) (ids []cobra.Completion) {
+		if api, err := c.client(); err == nil {
+			ids, _ = api.TenantIDs(ctx, mostCompletions) // a shell has no place for an error
+		}
+		return ids
+	})(command, nil, typed)
 }

@@ -23,6 +23,17 @@ import (
 // answer is something that the server wrote.
 type answer interface{ JSON() []byte }
 
+// encoded is an answer that a command works out for itself.
+type encoded struct{ value any }
+
+func (e encoded) JSON() []byte {
+	text, _ := json.Marshal(e.value, anyData, json.Deterministic(true)) // strings and numbers always have a JSON form
+	return text
+}
+
+// sentence is one line that is safe for a terminal.
+func sentence(format string, args ...any) string { return plain(fmt.Sprintf(format, args...)) + "\n" }
+
 // printer writes results to standard output, for people or as JSON Lines, and remarks to standard error.
 type printer struct {
 	command *cobra.Command
@@ -56,7 +67,7 @@ func (p *printer) json(text jsontext.Value) error {
 
 func (p *printer) remark(format string, args ...any) {
 	if !p.asJSON {
-		fmt.Fprintln(p.command.ErrOrStderr(), plain(fmt.Sprintf(format, args...)))
+		fmt.Fprint(p.command.ErrOrStderr(), sentence(format, args...))
 	}
 }
 
@@ -65,13 +76,14 @@ func plain(text string) string {
 	return escapeControls(text, func(r rune) string { return strings.Trim(strconv.QuoteRuneToASCII(r), "'") })
 }
 
-// plainLines is plain, but keeps line feeds.
+// plainLines is plain, but keeps line feeds and tabs.
 func plainLines(text string) string {
-	lines := strings.Split(text, "\n")
-	for i := range lines {
-		lines[i] = plain(lines[i])
-	}
-	return strings.Join(lines, "\n")
+	return escapeControls(text, func(r rune) string {
+		if r == '\n' || r == '\t' {
+			return string(r)
+		}
+		return plain(string(r))
+	})
 }
 
 func escapeControls(text string, escape func(rune) string) string {

@@ -4,7 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"regexp"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -20,6 +22,21 @@ type Problem struct {
 }
 
 func (p *Problem) Error() string { return p.Detail }
+
+var batchItem = regexp.MustCompile(`^events\[(\d+)\]\.?`)
+
+// Item returns which event of a batch was refused, and the refusal as it would read for that event alone.
+func (p *Problem) Item() (index int, alone *Problem, found bool) {
+	match := batchItem.FindStringSubmatch(p.Field)
+	if match == nil {
+		return 0, nil, false
+	}
+	index, err := strconv.Atoi(match[1])
+	place, reworded := "events["+match[1]+"]", *p
+	reworded.Field = strings.TrimPrefix(p.Field, match[0])
+	reworded.Detail = strings.NewReplacer(place+": ", "", place+".", "", "; no event of the batch was stored", "").Replace(p.Detail)
+	return index, &reworded, err == nil
+}
 
 func (c *Client) problem(response *http.Response, body []byte) *Problem {
 	var p Problem

@@ -3,6 +3,7 @@ package client
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"iter"
 	"net/http"
@@ -22,7 +23,7 @@ type NewEvent struct {
 	IdempotencyKey string         `json:"idempotencyKey,omitzero"`
 	OccurredAt     time.Time      `json:"occurredAt,omitzero"`
 	OrderingKey    string         `json:"orderingKey,omitzero"`
-	Tags           []string       `json:"tags,omitzero"`
+	Tags           []string       `json:"tags,omitempty"`
 	Channels       []string       `json:"channels,omitzero"`
 	EndpointIDs    []string       `json:"endpointIds,omitzero"`
 }
@@ -48,7 +49,7 @@ type Event struct {
 // Fate is what became of an event at one endpoint.
 type Fate struct{ EndpointID, DeliveryID, Status, Reason string }
 
-// Publish publishes one event. A refusal names its fields as those of events[0].
+// Publish publishes one event.
 func (t Tenant) Publish(ctx context.Context, event NewEvent) (Receipt, error) {
 	if !event.Data.IsValid(anyData) {
 		return Receipt{}, fmt.Errorf("the data of %s is not one JSON value", event.Type)
@@ -61,6 +62,11 @@ func (t Tenant) Publish(ctx context.Context, event NewEvent) (Receipt, error) {
 		return Receipt{}, err
 	}
 	receipts, err := t.PublishBatch(ctx, [][]byte{slices.Concat(head[:len(head)-1], []byte(`,"data":`), event.Data, []byte("}"))})
+	if problem, refused := errors.AsType[*Problem](err); refused {
+		if _, alone, found := problem.Item(); found {
+			err = alone
+		}
+	}
 	if err != nil {
 		return Receipt{}, err
 	}

@@ -1,0 +1,80 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ulak-webhooks/ulak/internal/client"
+)
+
+func newDeliveriesCommand() *cobra.Command {
+	return family("deliveries", "Look up or follow deliveries", newDeliveriesListCommand, newDeliveryShowCommand())
+}
+
+func newDeliveriesListCommand() *cobra.Command {
+	command, list := newListing("List a tenant's deliveries or, with no tenant named, all")
+	following := command.Flags().BoolP("follow", "f", false, "list oldest first, then print each new or changed delivery until Ctrl-C")
+	list.addFilter("status", "status", "only those in this `status`: pending, succeeded, failed or canceled", "pending", "succeeded", "failed", "canceled")
+	list.addFilter("endpoint", "endpointId", "only those to the endpoint with this `id`")
+	list.addFilter("event", "eventId", "only those of the event with this `id`")
+	list.addEventFilters()
+	overAPI(command, func(ctx context.Context, r remote, _ []string) error {
+		query, queryErr := list.query()
+		tenant, err := r.namedTenant()
+		if err = cmp.Or(queryErr, err); err != nil {
+			return err
+		}
+		if *following {
+			return explainListError(tenant, follow(ctx, r.printer, tenant, query, int(*list.limit)))
+		}
+		return explainListError(tenant, printList(r.printer, list, tenant.Deliveries(ctx, query, list.most()), deliveryHeading, deliveryCells))
+	})
+	return command
+}
+
+var deliveryHeading = []string{"ID", "ACCEPTED", "TENANT", "TYPE", "ENDPOINT", "STATUS", "ATTEMPTS", "LAST ANSWER"}
+
+func deliveryCells(d client.Delivery) []string {
+	return []string{d.ID, formatTime(d.CreatedAt), d.TenantID, d.EventType, d.EndpointID, d.Status, strconv.Itoa(d.AttemptCount), cmp.Or(answerTo(d.LastAttempt), d.StatusReason)}
+}
+
+func answerTo(a client.Attempt) string {
+	if a.StatusCode != 0 {
+		return strconv.Itoa(a.StatusCode)
+	}
+	return a.Failure
+}
+
+func newDeliveryShowCommand() *cobra.Command {
+	command := &cobra.Command{Use: "show ID", Aliases: []string{"get"}, Short: "Show a delivery with its attempts"}
+	return forOne(command, deliveryIDs, func(ctx context.Context, p *printer, tenant client.Tenant, id string) error {
+		delivery, err := tenant.Delivery(ctx, id)
+		if err != nil {
+			return err
+		}
+		text := fieldsOf(delivery, "attempts", "lastAttempt")
+		rows := [][]string{{"STARTED", "BY", "ANSWER", "TOOK", "ERROR", "RESPONSE"}}
+		for _, a := range delivery.Attempts {
+			by := "schedule"
+			if a.Manual {
+				by = "hand"
+			}
+			rows = append(rows, []string{formatTime(a.StartedAt), by, answerTo(a), strconv.Itoa(a.DurationMs) + "ms", a.Error, excerpt(a.Response)})
+		}
+		if len(rows) > 1 {
+			text += "\n" + table(rows...)
+		}
+		return p.result(delivery, text)
+	})
+}
+
+func excerpt(text string) string {
+	const longest = 120
+	if letters := []rune(text); len(letters) > longest {
+		return string(letters[:longest]) + "…"
+	}
+	return text
+}

@@ -1,0 +1,155 @@
+package cli
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ulak-webhooks/ulak/internal/client"
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+type fieldKind int
+
+const (
+	textField fieldKind = iota
+	listField
+	numberField
+	toggleField
+)
+
+// endpointFlag sets one field of an endpoint. A field inside another is written retry.schedule.
+type endpointFlag struct {
+	name, field string
+	kind        fieldKind
+	usage       string
+}
+
+var (
+	creationFlags = []endpointFlag{
+		{"kind", "kind", textField, "`kind` of endpoint: push, or pull for a receiver that polls and has no URL"},
+		{"id", "id", textField, "an `id` that receivers already know"},
+	}
+	endpointFlags = []endpointFlag{
+		{"url", "url", textField, "`URL` to which requests go"},
+		{"events", "events", listField, "event `types`, families such as 'order.*', or '*', which a new endpoint gets"},
+		{"description", "description", textField, "`text` for people"},
+		{"secret", "secret", textField, "an existing `secret` to sign with; - reads it from standard input"},
+		{"rate-limit", "rateLimit", numberField, "the most `requests` a second"},
+		{"ordered", "ordered", toggleField, "send events that share an ordering key one at a time, in order"},
+		{"profile", "profile", textField, "`name` of the request format"},
+		{"timeout", "timeout", textField, "`duration` after which a request fails"},
+		{"concurrency", "concurrency", numberField, "the most `requests` under way at once"},
+		{"retry-schedule", "retry.schedule", listField, "`waits` after each attempt, such as 5s,5m,1h; the last repeats"},
+		{"max-attempts", "retry.maxAttempts", numberField, "`attempts` after which a delivery is a dead letter"},
+	}
+)
+
+// endpointForm turns the flags that were given into fields.
+type endpointForm struct {
+	command                         *cobra.Command
+	flags                           []endpointFlag
+	headers, removedHeaders, resets []string
+}
+
+func addEndpointForm(command *cobra.Command, creating bool) *endpointForm {
+	form, flags := &endpointForm{command: command, flags: endpointFlags}, command.Flags()
+	if creating {
+		form.flags = slices.Concat(endpointFlags, creationFlags)
+	}
+	for _, flag := range form.flags {
+		switch flag.kind {
+		case listField:
+			flags.StringArray(flag.name, nil, flag.usage)
+		case toggleField:
+			flags.Bool(flag.name, false, flag.usage)
+		default:
+			flags.String(flag.name, "", flag.usage)
+		}
+	}
+	flags.StringArrayVarP(&form.headers, "header", "H", nil, "`header` to send, as 'Name: value'; repeatable")
+	if creating {
+		suggest(command, "kind", "push", "pull")
+		return form
+	}
+	flags.StringArrayVar(&form.removedHeaders, "remove-header", nil, "`names` of headers to stop sending")
+	flags.StringArrayVar(&form.resets, "reset", nil, "`flags` whose fields go back to their defaults, such as rate-limit,timeout")
+	return form
+}
+
+func (f *endpointForm) fields() (client.EndpointFields, error) {
+	fields := client.EndpointFields{}
+	for _, name := range words(f.resets...) {
+		at := slices.IndexFunc(f.flags, func(flag endpointFlag) bool {
+			return strings.EqualFold(flag.name, strings.TrimLeft(name, "-")) || flag.field == name
+		})
+		if at < 0 || f.command.Flags().Changed(f.flags[at].name) {
+			return nil, badInput("--reset %s must name a field's flag, such as rate-limit, that is not also given", webhook.Quote(name))
+		}
+		setField(fields, f.flags[at].field, nil)
+	}
+	for _, flag := range f.flags {
+		if !f.command.Flags().Changed(flag.name) {
+			continue
+		}
+		value, err := f.value(flag)
+		if err != nil {
+			return nil, err
+		}
+		setField(fields, flag.field, value)
+	}
+	for _, name := range words(f.removedHeaders...) {
+		setField(fields, "headers."+name, nil)
+	}
+	for _, header := range f.headers {
+		name, value, found := strings.Cut(header, ":")
+		if !found {
+			return nil, badInput("a --header has no colon; write it as 'Name: value'")
+		}
+		setField(fields, "headers."+strings.TrimSpace(name), strings.TrimSpace(value))
+	}
+	return fields, nil
+}
+
+func (f *endpointForm) value(flag endpointFlag) (any, error) {
+	flags := f.command.Flags()
+	switch {
+	case flag.kind == toggleField:
+		return flags.GetBool(flag.name)
+	case flag.kind == listField:
+		given, err := flags.GetStringArray(flag.name)
+		if len(words(given...)) == 0 {
+			return nil, badInput("--%s is empty; give a value, or leave it out", flag.name)
+		}
+		return words(given...), err
+	case flag.name == "description":
+		return flags.GetString(flag.name)
+	case flag.name == "secret":
+		return secretFlag(f.command, "")
+	}
+	text, err := flagOrVariable(f.command, flag.name, "")
+	if err != nil || flag.kind == textField {
+		return text, err
+	}
+	number, err := strconv.ParseFloat(text, 64)
+	if err != nil || math.IsNaN(number) || math.IsInf(number, 0) {
+		return nil, badInput("--%s: %w", flag.name, notA(text, "number", "digits alone, with a point before any fraction"))
+	}
+	return number, nil
+}
+
+func setField(fields client.EndpointFields, path string, value any) {
+	outer, inner, nested := strings.Cut(path, ".")
+	if !nested {
+		fields[path] = value
+		return
+	}
+	group, exists := fields[outer].(client.EndpointFields)
+	if !exists {
+		group = client.EndpointFields{}
+	}
+	fields[outer], group[inner] = group, value
+}

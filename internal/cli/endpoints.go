@@ -1,0 +1,196 @@
+package cli
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ulak-webhooks/ulak/internal/client"
+)
+
+func newEndpointsCommand() *cobra.Command {
+	return family("endpoints", "Manage a tenant's endpoints", newEndpointsListCommand,
+		newEndpointCreateCommand(), newEndpointShowCommand(), newEndpointUpdateCommand(),
+		newEndpointStatusCommand("pause", "Stop sending to an endpoint, and collect its deliveries"),
+		newEndpointStatusCommand("resume", "Make an endpoint active, and send its backlog"),
+		newEndpointStatusCommand("disable", "Stop sending to an endpoint, and collect no more deliveries"),
+		newEndpointDeleteCommand(), newEndpointTestCommand(), newRotateSecretCommand(), newEndOverlapCommand())
+}
+
+func newEndpointsListCommand() *cobra.Command {
+	command, list := newListing("List a tenant's endpoints or, with no tenant named, all")
+	list.addFilter("status", "status", "only those in this `status`: active, paused or disabled", "active", "paused", "disabled")
+	overAPI(command, func(ctx context.Context, r remote, _ []string) error {
+		query, queryErr := list.query()
+		tenant, err := r.namedTenant()
+		if err = cmp.Or(queryErr, err); err != nil {
+			return err
+		}
+		heading := []string{"ID", "TENANT", "STATUS", "FAILURES", "URL", "EVENTS", "DESCRIPTION"}
+		return explainListError(tenant, printList(r.printer, list, tenant.Endpoints(ctx, query, list.most()), heading, func(e client.Endpoint) []string {
+			return []string{e.ID, e.TenantID, withReason(e.Status, e.StatusReason), strconv.Itoa(e.ConsecutiveFailures), cmp.Or(e.URL, "("+e.Kind+")"), strings.Join(e.Events, ","), e.Description}
+		}))
+	})
+	return command
+}
+
+func explainListError(tenant client.Tenant, err error) error {
+	if tenant.ID == "" {
+		return explainNoTenant(err)
+	}
+	return err
+}
+
+func newEndpointCreateCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use: "create [URL]", Aliases: []string{"add"}, Short: "Create an endpoint, and show its secret", Args: arguments(0, 1),
+		Example: `  ulak endpoints create https://example.com/hooks --tenant acme --events 'order.*'
+  ulak endpoints create --kind pull --tenant acme`,
+	}
+	form := addEndpointForm(command, true)
+	overAPI(command, func(ctx context.Context, r remote, args []string) error {
+		fields, err := form.fields()
+		if err != nil {
+			return err
+		}
+		if _, twice := fields["url"]; len(args) > 0 && twice {
+			return badInput("the URL is given both as an argument and as --url; give one")
+		} else if len(args) > 0 {
+			fields["url"] = args[0]
+		}
+		tenant, err := r.tenant(ctx)
+		if err != nil {
+			return err
+		}
+		created, err := tenant.CreateEndpoint(ctx, fields)
+		if err != nil {
+			return err
+		}
+		defer r.remark("Keep the secret: it is not shown again.")
+		return r.result(created, fieldsOf(created))
+	})
+	return command
+}
+
+func newEndpointShowCommand() *cobra.Command {
+	command := &cobra.Command{Use: "show ID", Aliases: []string{"get"}, Short: "Show an endpoint"}
+	return forOne(command, endpointIDs, func(ctx context.Context, p *printer, tenant client.Tenant, id string) error {
+		found, err := tenant.Endpoint(ctx, id)
+		if err != nil {
+			return err
+		}
+		return p.result(found, fieldsOf(found))
+	})
+}
+
+func newEndpointUpdateCommand() *cobra.Command {
+	command := &cobra.Command{Use: "update ID", Short: "Change the fields of an endpoint that flags name"}
+	form := addEndpointForm(command, false)
+	return forOne(command, endpointIDs, func(ctx context.Context, p *printer, tenant client.Tenant, id string) error {
+		fields, err := form.fields()
+		if err != nil {
+			return err
+		}
+		if len(fields) == 0 {
+			return badInput("no flag says what to change; `%s --help` lists them", command.CommandPath())
+		}
+		changed, err := tenant.UpdateEndpoint(ctx, id, fields)
+		if err != nil {
+			return err
+		}
+		return p.result(changed, fieldsOf(changed))
+	})
+}
+
+func newEndpointStatusCommand(action, short string) *cobra.Command {
+	return forOne(&cobra.Command{Use: action + " ID", Short: short}, endpointIDs, func(ctx context.Context, p *printer, tenant client.Tenant, id string) error {
+		changed, err := tenant.SetEndpointStatus(ctx, id, action)
+		if err != nil {
+			return err
+		}
+		return p.result(changed, sentence("Endpoint %s is %s.", changed.ID, changed.Status))
+	})
+}
+
+func newEndpointDeleteCommand() *cobra.Command {
+	command := &cobra.Command{Use: "delete ID", Aliases: []string{"rm"}, Short: "Delete an endpoint, and cancel its pending deliveries"}
+	confirmed := command.Flags().BoolP("yes", "y", false, "do not ask first, as it does on a terminal")
+	return forOne(command, endpointIDs, func(ctx context.Context, p *printer, tenant client.Tenant, id string) error {
+		if !*confirmed && isTerminal(os.Stdin) {
+			fmt.Fprintf(command.ErrOrStderr(), "Delete endpoint %s of %s, and cancel its pending deliveries? [y/N] ", plain(id), tenant.ID)
+			if !agrees(ctx) {
+				return errors.New("nothing was deleted")
+			}
+		}
+		if err := tenant.DeleteEndpoint(ctx, id); err != nil {
+			return err
+		}
+		p.remark("Endpoint %s is deleted.", id)
+		return nil
+	})
+}
+
+func agrees(ctx context.Context) bool {
+	replies := make(chan string, 1)
+	go func() {
+		reply, _ := bufio.NewReader(os.Stdin).ReadString('\n') // no reply is a no
+		replies <- strings.ToLower(strings.TrimSpace(reply))
+	}()
+	select {
+	case reply := <-replies:
+		return reply == "y" || reply == "yes"
+	case <-ctx.Done():
+		return false
+	}
+}
+
+func newEndpointTestCommand() *cobra.Command {
+	command := &cobra.Command{Use: "test ID", Short: "Send webhook.test to an endpoint now, and exit 1 if that fails"}
+	return forOne(command, endpointIDs, func(ctx context.Context, p *printer, tenant client.Tenant, id string) error {
+		sent, err := tenant.TestEndpoint(ctx, id)
+		if err != nil {
+			return err
+		}
+		if err := p.result(sent, fieldsOf(sent)); err != nil || sent.Success {
+			return err
+		}
+		return errors.New("the test failed")
+	})
+}
+
+func newRotateSecretCommand() *cobra.Command {
+	command := &cobra.Command{Use: "rotate-secret ID", Short: "Give an endpoint a new secret, and show it"}
+	command.Flags().String("overlap", "", "`duration` for which the old secret signs too; 0s ends it now (default: the profile's)")
+	command.Flags().String("secret", "", "the new `secret`; - reads it from standard input (default: a generated one)")
+	return forOne(command, endpointIDs, func(ctx context.Context, p *printer, tenant client.Tenant, id string) error {
+		overlap, overlapErr := flagOrVariable(command, "overlap", "")
+		secret, err := secretFlag(command, "")
+		if err = cmp.Or(overlapErr, err); err != nil {
+			return err
+		}
+		rotated, err := tenant.RotateSecret(ctx, id, secret, overlap)
+		if err != nil {
+			return err
+		}
+		defer p.remark("Keep the secret: it is not shown again.")
+		return p.result(rotated, fieldsOf(rotated))
+	})
+}
+
+func newEndOverlapCommand() *cobra.Command {
+	command := &cobra.Command{Use: "end-overlap ID", Short: "Stop signing with an endpoint's previous secret"}
+	return forOne(command, endpointIDs, func(ctx context.Context, p *printer, tenant client.Tenant, id string) error {
+		if err := tenant.EndOverlap(ctx, id); err != nil {
+			return err
+		}
+		p.remark("Endpoint %s signs with its newest secret alone.", id)
+		return nil
+	})
+}

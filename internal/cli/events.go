@@ -1,0 +1,58 @@
+package cli
+
+import (
+	"context"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ulak-webhooks/ulak/internal/client"
+)
+
+func newEventsCommand() *cobra.Command {
+	return family("events", "Look up a tenant's events", newEventsListCommand, newEventShowCommand())
+}
+
+func newEventsListCommand() *cobra.Command {
+	command, list := newListing("List a tenant's events")
+	list.addEventFilters()
+	overAPI(command, func(ctx context.Context, r remote, _ []string) error {
+		query, err := list.query()
+		if err != nil {
+			return err
+		}
+		tenant, err := r.tenant(ctx)
+		if err != nil {
+			return err
+		}
+		return printList(r.printer, list, tenant.Events(ctx, query, list.most()), []string{"ID", "ACCEPTED", "TYPE", "TAGS"}, func(e client.Event) []string {
+			if e.BlockedBy != "" {
+				e.Type += " (blocked)"
+			}
+			return []string{e.ID, formatTime(e.CreatedAt), e.Type, strings.Join(e.Tags, ",")}
+		})
+	})
+	return command
+}
+
+func newEventShowCommand() *cobra.Command {
+	command := &cobra.Command{Use: "show ID", Aliases: []string{"get"}, Short: "Show an event, and what became of it at each endpoint"}
+	return forOne(command, eventIDs, func(ctx context.Context, p *printer, tenant client.Tenant, id string) error {
+		event, err := tenant.Event(ctx, id)
+		if err != nil {
+			return err
+		}
+		text := fieldsOf(event, "data", "endpoints")
+		if len(event.Data) > 0 {
+			text += "\n" + plainLines(string(event.Data)) + "\n"
+		}
+		rows := [][]string{{"ENDPOINT", "STATUS", "DELIVERY"}}
+		for _, fate := range event.Endpoints {
+			rows = append(rows, []string{fate.EndpointID, withReason(fate.Status, fate.Reason), fate.DeliveryID})
+		}
+		if len(rows) > 1 {
+			text += "\n" + table(rows...)
+		}
+		return p.result(event, text)
+	})
+}

@@ -1,0 +1,168 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/ulak-webhooks/ulak/internal/client"
+)
+
+const (
+	followEvery = 500 * time.Millisecond
+
+	// The list is in order of acceptance, not of change, so each look takes in the deliveries that are likely to change.
+	watchedNewest  = 50
+	watchedPending = 1000
+	// lateCommit is how far behind one tenant's newest event another tenant's may still appear.
+	lateCommit = 2 * time.Second
+)
+
+type deliverySet map[string]client.Delivery
+
+// follower prints deliveries as they appear and change.
+type follower struct {
+	*printer
+	tenant client.Tenant
+	filter url.Values // without the status, which deliveries enter and leave
+	status string
+
+	seen   deliverySet // at the last look; nil before the first
+	newest time.Time
+	widths []int
+}
+
+func follow(ctx context.Context, p *printer, tenant client.Tenant, query url.Values, limit int) error {
+	f := &follower{printer: p, tenant: tenant, filter: maps.Clone(query), status: strings.ToLower(query.Get("status"))}
+	f.filter.Del("status")
+	err := f.start(ctx, query, limit)
+	for connected := true; err == nil && sleep(ctx, followEvery) == nil; {
+		err = f.printChanges(ctx)
+		lost := client.IsTemporary(err)
+		if lost && connected {
+			fmt.Fprintln(p.command.ErrOrStderr(), "Trying again after:", plain(err.Error()))
+		}
+		if connected = !lost; lost {
+			err = nil
+		}
+	}
+	if ctx.Err() != nil {
+		return nil // Ctrl-C is how it ends
+	}
+	return err
+}
+
+func (f *follower) start(ctx context.Context, query url.Values, limit int) (err error) {
+	if f.seen, err = f.look(ctx); err != nil {
+		return err
+	}
+	past, err := client.Collect(f.tenant.Deliveries(ctx, query, limit))
+	if err != nil {
+		return err
+	}
+	for _, d := range past {
+		f.seen[d.ID] = d
+	}
+	defer f.remark("Following; Ctrl-C ends it.")
+	return f.print(past)
+}
+
+func (f *follower) printChanges(ctx context.Context) error {
+	current, err := f.look(ctx)
+	if err != nil {
+		return err
+	}
+	var changed []client.Delivery
+	for id, d := range current {
+		before := f.seen[id]
+		if (d.Status != before.Status || d.AttemptCount != before.AttemptCount) && (f.status == "" || f.status == d.Status) {
+			changed = append(changed, d)
+		}
+	}
+	f.seen = current
+	return f.print(changed)
+}
+
+// look returns all that is new since the last look, the newest, the pending, and those that were pending then.
+func (f *follower) look(ctx context.Context) (deliverySet, error) {
+	current, newest, horizon := deliverySet{}, f.newest, f.newest
+	for d, err := range f.tenant.Deliveries(ctx, f.filter, 0) {
+		if err != nil {
+			return nil, err
+		}
+		if d.CreatedAt.After(newest) {
+			newest = d.CreatedAt
+		}
+		if f.seen == nil {
+			horizon = newest
+		}
+		if len(current) >= watchedNewest && d.CreatedAt.Before(horizon.Add(-lateCommit)) {
+			break
+		}
+		current[d.ID] = d
+	}
+
+	onlyPending := maps.Clone(f.filter)
+	onlyPending.Set("status", "pending")
+	pending, err := client.Collect(f.tenant.Deliveries(ctx, onlyPending, watchedPending))
+	if err != nil {
+		return nil, err
+	}
+	for _, d := range pending {
+		current[d.ID] = d
+	}
+
+	for id, before := range f.seen {
+		outOfSight := len(pending) == watchedPending && before.CreatedAt.Before(pending[watchedPending-1].CreatedAt)
+		if _, found := current[id]; found || before.Status != "pending" || outOfSight {
+			continue
+		}
+		if d, err := f.tenant.Tenant(before.TenantID).Delivery(ctx, id); err == nil {
+			current[id] = d
+		} else if exitStatus(err) != exitNotFound {
+			return nil, err
+		}
+	}
+	f.newest = newest
+	return current, nil
+}
+
+// print puts the oldest first. Columns only ever widen, since earlier lines cannot be moved.
+func (f *follower) print(deliveries []client.Delivery) error {
+	slices.SortFunc(deliveries, func(a, b client.Delivery) int {
+		return cmp.Or(a.CreatedAt.Compare(b.CreatedAt), cmp.Compare(a.ID, b.ID))
+	})
+	var rows [][]string
+	for _, d := range deliveries {
+		if !f.asJSON {
+			rows = append(rows, deliveryCells(d))
+		} else if err := f.json(d.JSON()); err != nil {
+			return err
+		}
+	}
+	if f.widths == nil && len(rows) > 0 {
+		f.widths, rows = make([]int, len(deliveryHeading)), slices.Insert(rows, 0, deliveryHeading)
+		f.widths[slices.Index(deliveryHeading, "STATUS")] = len("succeeded")
+	}
+	for _, row := range rows {
+		for i, cell := range row {
+			f.widths[i] = max(f.widths[i], utf8.RuneCountInString(plain(cell)))
+		}
+	}
+	for _, row := range rows {
+		var line strings.Builder
+		for i, cell := range row {
+			fmt.Fprintf(&line, "%-*s  ", f.widths[i], cmp.Or(plain(cell), "-"))
+		}
+		if _, err := fmt.Fprintln(f.command.OutOrStdout(), strings.TrimSpace(line.String())); err != nil {
+			return err
+		}
+	}
+	return nil
+}

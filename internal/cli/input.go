@@ -1,0 +1,93 @@
+package cli
+
+import (
+	"context"
+	"io"
+	"os"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/spf13/cobra"
+	unicodetext "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+// largestInput bounds what is read whole: an event's data, a captured request or a secret.
+const largestInput = 64 << 20
+
+const (
+	sinceUsage = "from this `time`: 2h (ago), 2026-01-31 (UTC) or 2026-01-31T12:00:00+03:00"
+	untilUsage = "before this `time`"
+)
+
+// timeFlag returns zero if the flag is not given.
+func timeFlag(command *cobra.Command, name string) (time.Time, error) {
+	text, err := flagOrVariable(command, name, "")
+	if err != nil || text == "" {
+		return time.Time{}, err
+	}
+	for _, layout := range []string{time.RFC3339, time.DateOnly} {
+		if moment, err := time.Parse(layout, strings.ToUpper(strings.Replace(text, " ", "T", 1))); err == nil {
+			return moment, nil
+		}
+	}
+	if age, err := webhook.ParseDuration(strings.TrimSuffix(text, "ago")); err == nil && text != "0" {
+		return time.Now().Add(-age), nil
+	}
+	return time.Time{}, badInput("--%s: %w", name, notA(text, "time", "how long ago (2h), a date in UTC (2026-01-31) or a time with its zone (2026-01-31T12:00:00Z)"))
+}
+
+// words splits a repeatable flag's values at commas, semicolons and spaces.
+func words(values ...string) []string {
+	return strings.FieldsFunc(strings.Join(values, ","), func(r rune) bool { return r == ',' || r == ';' || unicode.IsSpace(r) })
+}
+
+// openInput takes "-" for standard input.
+func openInput(path string) (*os.File, error) {
+	if path == "-" {
+		return os.Stdin, nil
+	}
+	file, err := os.Open(path)
+	return file, withStatus(exitBadInput, err)
+}
+
+// readInput returns a file's text without its byte-order mark. Ctrl-C ends a wait for standard input.
+func readInput(ctx context.Context, path string) ([]byte, error) {
+	file, err := openInput(path)
+	if err != nil {
+		return nil, err
+	}
+	var text []byte
+	done := make(chan error, 1)
+	go func() {
+		defer func() { _ = file.Close() }()
+		var err error
+		text, err = io.ReadAll(io.LimitReader(transform.NewReader(file, unicodetext.BOMOverride(transform.Nop)), largestInput+1))
+		done <- err
+	}()
+	select {
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	case err := <-done:
+		if len(text) > largestInput {
+			return nil, badInput("%s is larger than %s; check that it is the right file", file.Name(), formatSize(largestInput))
+		}
+		return text, withStatus(exitBadInput, err)
+	}
+}
+
+// secretFlag reads "-" from standard input, where other users of the machine cannot see it.
+func secretFlag(command *cobra.Command, variable string) (string, error) {
+	secret, err := flagOrVariable(command, "secret", variable)
+	if err != nil || secret != "-" {
+		return secret, err
+	}
+	text, err := readInput(command.Context(), "-")
+	if secret = strings.TrimSpace(string(text)); err == nil && secret == "" {
+		err = badInput("--secret is -, but standard input is empty")
+	}
+	return secret, err
+}

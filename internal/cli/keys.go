@@ -1,0 +1,89 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ulak-webhooks/ulak/internal/client"
+)
+
+var permissions = []string{"webhooks:read", "webhooks:poll", "webhooks:manage", "events:publish", "events:erase", "operator"}
+
+func newKeysCommand() *cobra.Command {
+	return family("keys", "Manage API keys", newKeysListCommand, newKeyCreateCommand(), newKeyRevokeCommand())
+}
+
+func newKeysListCommand() *cobra.Command {
+	command, list := newListing("List the API keys or, with a tenant named, those bound to it")
+	overAPI(command, func(ctx context.Context, r remote, _ []string) error {
+		tenant, err := r.namedTenant()
+		if err != nil {
+			return err
+		}
+		keys := func(yield func(client.Key, error) bool) {
+			count := 0
+			for key, err := range tenant.Keys(ctx, 0) {
+				if err != nil || tenant.ID == "" || key.TenantID == tenant.ID {
+					if count++; !yield(key, err) || count == list.most() {
+						return
+					}
+				}
+			}
+		}
+		return printList(r.printer, list, keys, []string{"ID", "CREATED", "STARTS WITH", "TENANT", "PERMISSIONS", "NAME"}, func(k client.Key) []string {
+			return []string{k.ID, formatTime(k.CreatedAt), k.Prefix, cmp.Or(k.TenantID, "(all)"), strings.Join(k.Permissions, ","), k.Name}
+		})
+	})
+	return command
+}
+
+func newKeyCreateCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use: "create [NAME]", Aliases: []string{"add"}, Short: "Create an API key, and show its token", Args: arguments(0, 1),
+		Example: `  ulak keys create shop --permissions events:publish
+  ulak keys create acme-support --permissions webhooks:read --tenant acme`,
+	}
+	granted := command.Flags().StringArray("permissions", nil, "`list` of what it may do: "+strings.Join(permissions, ", "))
+	command.Flags().String("endpoint", "", "bind a webhooks:poll key to the pull endpoint with this `id`")
+	suggest(command, "permissions", permissions...)
+	overAPI(command, func(ctx context.Context, r remote, args []string) error {
+		if len(words(*granted...)) == 0 {
+			return badInput("--permissions is required; choose from %s", strings.Join(permissions, ", "))
+		}
+		endpointID, endpointErr := flagOrVariable(command, "endpoint", "")
+		tenant, err := r.namedTenant()
+		if err = cmp.Or(endpointErr, err); err == nil && endpointID != "" {
+			tenant, err = r.tenant(ctx)
+		}
+		if err != nil {
+			return err
+		}
+		key, err := tenant.CreateKey(ctx, client.NewKey{Name: strings.Join(args, ""), Permissions: words(*granted...), TenantID: tenant.ID, EndpointID: endpointID})
+		if err != nil {
+			return err
+		}
+		defer r.remark("Keep the key: it is not shown again.")
+		return r.result(key, fieldsOf(key, "prefix"))
+	})
+	command.Flags().Lookup("tenant").Usage = "bind the key to the tenant with this `id`; $" + tenantVariable + " (default: it reaches all)"
+	return command
+}
+
+func newKeyRevokeCommand() *cobra.Command {
+	command := &cobra.Command{Use: "revoke ID", Aliases: []string{"delete", "rm"}, Short: "Revoke an API key", Args: arguments(1, 1)}
+	r := overAPI(command, func(ctx context.Context, r remote, args []string) error {
+		api, err := r.client()
+		if err == nil {
+			err = api.RevokeKey(ctx, strings.TrimSpace(args[0]))
+		}
+		if err == nil {
+			r.remark("Key %s is revoked.", args[0])
+		}
+		return err
+	})
+	command.ValidArgsFunction = r.completeIDs(keyIDs)
+	return command
+}
