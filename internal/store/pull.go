@@ -116,8 +116,9 @@ func (t *txn) dueJobs(ctx context.Context, poll Poll, tenant webhook.Key, status
 	// A delivery that is due as well as asked for goes once, on its schedule.
 	for i, asked := range manual {
 		if j := slices.IndexFunc(due, func(job Job) bool { return job.Event.Position == asked.Event.Position }); j >= 0 {
-			manual[i], due = due[j], slices.Delete(due, j, j+1)
+			manual[i] = due[j]
 			manual[i].ManualKey = asked.ManualKey
+			due = slices.Delete(due, j, j+1)
 		}
 	}
 	return append(manual, due...), err
