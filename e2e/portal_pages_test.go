@@ -17,6 +17,7 @@ func TestPortalPages(t *testing.T) {
 	node := harness.Start(t, "--portal-name=Parcelway")
 	healthy, failing, paused := fillPortal(t, node)
 	link, empty := portalLink(t, node, "acme", ""), portalLink(t, node, "newcomer", "")
+	node.Do(http.MethodPost, harness.Tenant("acme")+"/endpoints", `{"id":"till","kind":"pull","description":"Tills in the shops"}`)
 	pending := node.Deliveries("acme", "endpointId="+failing)[0]
 
 	harness.Eventually(t, "the charts", func() bool { return strings.Contains(getPage(t, link+"/endpoints/"+healthy), "<rect class=") })
@@ -29,6 +30,7 @@ func TestPortalPages(t *testing.T) {
 		{name: "endpoint", address: link + "/endpoints/" + healthy, click: "#rotate .primary", see: "#secret"},
 		{name: "endpoint-failing", address: link + "/endpoints/" + failing, click: "[action$=test] button", see: "#test-result"},
 		{name: "endpoint-paused", address: link + "/endpoints/" + paused},
+		{name: "endpoint-pull", address: link + "/endpoints/till"},
 		{name: "replay", address: link + "/endpoints/" + paused, click: "[popovertarget=replay]", see: "#replay[open]"},
 		{name: "deliveries", address: link + "/deliveries?type=order.paid"},
 		{name: "deliveries-empty", address: empty + "/deliveries?period=custom"},

@@ -32,6 +32,9 @@ func (l *locale) attemptView(attempt *webhook.Attempt) *attemptView {
 	}
 	shown := &attemptView{Attempt: attempt, Label: strings.TrimSpace(strconv.Itoa(attempt.StatusCode) + " " + http.StatusText(attempt.StatusCode))}
 	if attempt.Succeeded() {
+		if attempt.URL == "" {
+			shown.Label = l.text("pull.acknowledged")
+		}
 		return shown
 	}
 	kind := l.failureMessages(attempt)

@@ -62,11 +62,11 @@ func listDeliveries(v *visit) error {
 	}
 	list.Next = v.nextPage(page.Next)
 	for _, delivery := range page.Items {
-		url, err := known.urlOf(delivery.EndpointID, delivery.Ref.Endpoint)
+		address, err := known.addressOf(delivery.EndpointID, delivery.Ref.Endpoint)
 		if err != nil {
 			return err
 		}
-		list.Rows = append(list.Rows, v.deliveryRow(delivery, cmp.Or(url, v.text("endpoint.deleted"))))
+		list.Rows = append(list.Rows, v.deliveryRow(delivery, cmp.Or(address, v.text("endpoint.deleted"))))
 	}
 	return render(v.exchange, "deliveries", "deliveries", list)
 }
@@ -87,8 +87,8 @@ func (v *visit) knownEndpoints() (knownEndpoints, error) {
 	return known, err
 }
 
-// urlOf returns "" if the endpoint has been deleted. A key other than zero tells it from a later one with the same id.
-func (k knownEndpoints) urlOf(id string, key webhook.Key) (string, error) {
+// addressOf returns "" if the endpoint has been deleted. A key other than zero tells it from a later one with the same id.
+func (k knownEndpoints) addressOf(id string, key webhook.Key) (string, error) {
 	endpoint, read := k.byID[id]
 	if !read {
 		var err error
@@ -100,5 +100,5 @@ func (k knownEndpoints) urlOf(id string, key webhook.Key) (string, error) {
 	if endpoint == nil || key != 0 && endpoint.Key != key {
 		return "", nil
 	}
-	return endpoint.URL, nil
+	return k.visit.address(endpoint), nil
 }

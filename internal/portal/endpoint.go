@@ -24,6 +24,7 @@ type endpointPage struct {
 	*webhook.Endpoint
 	outcome
 	Path        string
+	PollPath    string
 	Statistics  service.Statistics
 	Recent      []deliveryRow
 	LastFailure *attemptView
@@ -45,6 +46,7 @@ func showEndpoint(v *visit, id string, done outcome) error {
 		PublicKey: v.server.Service.PublicKey(endpoint), Overlap: v.server.Service.RotationOverlap(endpoint),
 		OverlapEnd: endpoint.Credentials.OverlapEnd(time.Now()), HoldEnd: endpoint.StatusSince.Add(v.server.PauseHold),
 	}
+	page.PollPath = v.server.Prefix + "/api/v1/tenants/" + endpoint.TenantID + endpointPath(id) + "/poll"
 	if page.Statistics, err = v.reader.Statistics(v.ctx, id, service.Window(v.query.Get("window"))); err != nil {
 		return err
 	}

@@ -14,6 +14,7 @@ import (
 // endpointForm holds what was typed, so that a refusal loses none of it.
 type endpointForm struct {
 	ID             string // empty for a new endpoint
+	Pull           bool
 	URL            string
 	Description    string
 	AllEvents      bool
@@ -40,7 +41,7 @@ func showEditForm(v *visit, m service.Manager) error {
 		return err
 	}
 	form := endpointForm{
-		ID: endpoint.ID, URL: endpoint.URL, Description: endpoint.Description, StoredHeaders: headerNames(endpoint), Ordered: endpoint.Ordered,
+		ID: endpoint.ID, Pull: endpoint.Pull, URL: endpoint.URL, Description: endpoint.Description, StoredHeaders: headerNames(endpoint), Ordered: endpoint.Ordered,
 	}
 	if form.AllEvents = slices.Contains(endpoint.Events, "*"); !form.AllEvents {
 		form.events = endpoint.Events
@@ -70,7 +71,7 @@ func updateEndpoint(v *visit, m service.Manager) error {
 		return err
 	}
 	form := readEndpointForm(v.r.PostForm)
-	form.ID, form.StoredHeaders = endpoint.ID, headerNames(endpoint)
+	form.ID, form.Pull, form.StoredHeaders = endpoint.ID, endpoint.Pull, headerNames(endpoint)
 	patch, err := form.change()
 	if err == nil {
 		_, err = m.UpdateEndpoint(v.ctx, endpoint.ID, patch)

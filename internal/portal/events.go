@@ -39,8 +39,8 @@ type eventPage struct {
 
 type fateRow struct {
 	webhook.Fate
-	URL  string // empty if the endpoint has been deleted
-	Last *attemptView
+	Address string // empty if the endpoint has been deleted
+	Last    *attemptView
 }
 
 func showEvent(v *visit) error {
@@ -62,7 +62,7 @@ func showEvent(v *visit) error {
 		if fate.Delivery != nil {
 			key, row.Last = fate.Delivery.Ref.Endpoint, v.attemptView(fate.Delivery.LastAttempt)
 		}
-		if row.URL, err = known.urlOf(fate.EndpointID, key); err != nil {
+		if row.Address, err = known.addressOf(fate.EndpointID, key); err != nil {
 			return err
 		}
 		page.Fates = append(page.Fates, row)

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"golang.org/x/text/number"
+
+	"github.com/ulak-webhooks/ulak/internal/webhook"
 )
 
 // functions are what templates can call.
@@ -19,9 +21,18 @@ func (l *locale) functions() template.FuncMap {
 		"duration": l.duration,
 		"json":     indentJSON,
 		"chart":    newChart,
+		"address":  l.address,
 		"join":     strings.Join,
 		"text":     validText,
 	}
+}
+
+// address is what an endpoint is called on a page.
+func (l *locale) address(endpoint *webhook.Endpoint) string {
+	if endpoint.Pull {
+		return l.text("pull.address", "ID", endpoint.ID)
+	}
+	return endpoint.URL
 }
 
 func (l *locale) number(value any) string { return l.printer.Sprint(number.Decimal(value)) }

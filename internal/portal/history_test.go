@@ -64,3 +64,23 @@ func TestAnEditKeepsWhatTheFormDoesNotShow(t *testing.T) {
 	c.Get("T"+endpoint).Want(http.StatusOK, `{"url":"https://shop.example/v2","events":["order.*","invoice.issued"],"rateLimit":2.5,"profile":"github","timeout":"3s"}`)
 	v.get(edit).want(http.StatusOK, "X-Key")
 }
+
+func TestAPullEndpointIsShownAndEditedWithoutAURL(t *testing.T) {
+	t.Parallel()
+	s := apitest.Start(t, ulak.Config{})
+	c, v := s.Client(t), newVisitor(t)
+	c.Post("T/endpoints", `{"id":"till","kind":"pull"}`).Want(http.StatusCreated, "")
+	link, id := newLink(c, ""), path.Base(c.Delivery(c.Publish("order.paid", `"id":"e1"`)))
+	for _, below := range []string{"", "/endpoints/till", "/deliveries", "/deliveries/" + id, "/events/e1", "/verify"} {
+		v.get(link+below).want(http.StatusOK, "Pull endpoint till").wantNot("Deleted endpoint")
+	}
+	v.get(link+"/deliveries/"+id).want(http.StatusOK, "Waiting for your consumer")
+
+	c.Get(v.get(link + "/endpoints/till").find(`GET ([^<]+)`)[0]).Want(http.StatusOK, `{"data":[{}]}`)
+	c.Post("T/endpoints/till/ack", `{"deliveryIds":["`+id+`"]}`)
+	v.get(link+"/deliveries/"+id).want(http.StatusOK, "Acknowledged").wantNot("POST ", "200 OK", "no body")
+
+	edit := link + "/endpoints/till/edit"
+	v.post(edit, v.get(edit).wantNot(`name="url"`, `name="rateLimit"`).form("scope", "all", "description", "The till")).want(http.StatusSeeOther)
+	c.Get("T/endpoints/till").Want(http.StatusOK, `{"kind":"pull","description":"The till"}`)
+}
