@@ -26,6 +26,7 @@ type call struct {
 	body   string // {tenant} stands for the tenant's id
 	query  string
 	shared bool // every tenant may see the same
+	pull   bool // its endpoint must be a pull endpoint
 	status int  // unless it is the documented one of success
 }
 
@@ -48,6 +49,9 @@ var calls = map[string]call{
 	"rotateSecret":     {needs: manage, body: `{"overlap":"1h"}`},
 	"endOverlap":       {needs: manage},
 	"testEndpoint":     {needs: manage},
+
+	"pollEndpoint":          {needs: poll, pull: true},
+	"acknowledgeDeliveries": {needs: poll, pull: true, body: `{"deliveryIds":[]}`},
 
 	"createSubscription": {needs: manage, body: `{"url":"` + unreached + `","events":["order.*"]}`},
 	"listSubscriptions":  {needs: read},
@@ -157,6 +161,9 @@ func walk(t *testing.T, c apitest.Client, route apitest.Route, row call, otherTe
 			return step
 		}
 		namesThing = true
+		if row.pull {
+			return collection + "/" + c.Endpoint("", pulled).Text("id")
+		}
 		return collection + "/" + populate(t, c, collection)
 	})
 	send := func(token, tenant string) *apitest.Response {

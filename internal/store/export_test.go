@@ -26,6 +26,12 @@ func (s *Store) PurgeStep() Step                        { return s.purgeTenant }
 func (s *Store) KeyExpiryStep() Step                    { return (&keyExpiry{store: s}).step }
 func (s *Store) ReplayStep() Step                       { return s.advanceReplays }
 
+func (s *Store) LapseStep() Step { return s.settleAllLapsed }
+
+func (s *Store) UnpolledStep(hold time.Duration) Step {
+	return func(ctx context.Context) (bool, error) { return s.expireUnpolled(ctx, hold) }
+}
+
 func (s *Store) WriteTallies(ctx context.Context) error { return s.writeTallies(ctx) }
 
 func (s *Store) StatisticsExpiryStep(retention time.Duration) Step {
