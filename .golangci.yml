@@ -38,6 +38,10 @@ linters:
           files: ["**/internal/profile/*.go", "!$test"]
           list-mode: strict
           allow: [$gostd, github.com/pelletier/go-toml/v2, github.com/ulak-webhooks/ulak/internal/webhook]
+        sample:
+          files: ["**/internal/profile/sample/*.go", "!$test"]
+          list-mode: strict
+          allow: [$gostd, github.com/ulak-webhooks/ulak/internal/profile$]
         client:
           files: ["**/internal/client/*.go", "!$test"]
           list-mode: strict
