@@ -48,7 +48,7 @@ func newRootCommand() *cobra.Command {
 	addGroup(root, "Run Ulak", newServeCommand(), newDemoCommand())
 	addGroup(root, "Use a running server", newPublishCommand(), newEndpointsCommand(), newEventsCommand(), newDeliveriesCommand(),
 		newRetryCommand(), newReplayCommand(), newKeysCommand(), newPortalLinkCommand())
-	addGroup(root, "Build a receiver", newVerifyCommand(), newProfileCommand())
+	addGroup(root, "Build a receiver", newListenCommand(), newVerifyCommand(), newProfileCommand())
 	addGroup(root, "Look after an installation", newMigrateCommand(), newMigrateStoreCommand(), newOutboxCommand(), newBenchCommand())
 	return root
 }
