@@ -194,7 +194,7 @@ CREATE TABLE ulak.hand_outs (
     final_try  BIGINT NOT NULL,
     PRIMARY KEY (endpoint, pos)
 ) WITH (vacuum_truncate = off, autovacuum_vacuum_scale_factor = 0.02);
-CREATE INDEX hand_outs_by_expiry ON ulak.hand_outs (expires_at, endpoint);
+CREATE INDEX hand_outs_by_expiry ON ulak.hand_outs (endpoint, expires_at);
 
 CREATE TABLE ulak.lanes (
     endpoint    BIGINT PRIMARY KEY,

@@ -182,7 +182,7 @@ CREATE TABLE hand_outs (
     final_try  INTEGER NOT NULL,
     PRIMARY KEY (endpoint, pos)
 ) STRICT, WITHOUT ROWID;
-CREATE INDEX hand_outs_by_expiry ON hand_outs (expires_at, endpoint);
+CREATE INDEX hand_outs_by_expiry ON hand_outs (endpoint, expires_at);
 
 CREATE TABLE lanes (
     endpoint    INTEGER PRIMARY KEY,
