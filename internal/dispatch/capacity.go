@@ -28,6 +28,7 @@ type demand struct {
 	standing standing
 	depth    depth
 	bytes    int // zero for a small payload, since the limit on attempts bounds those
+	mayStorm bool
 }
 
 // pool is a resource that endpoints which may be hanging can never use up. Any endpoint can start to hang at any
@@ -71,13 +72,14 @@ func (p *pool) add(s standing, amount int) {
 type capacity struct {
 	attempts, bytes pool
 	tenants         int // with attempts in flight
+	storm           storm
 
 	scarce   bool
 	shortage int // counts the times that it has become scarce
 }
 
 func (c *capacity) demandOf(l *lane, job store.Job) demand {
-	d := demand{standing: l.standing}
+	d := demand{standing: l.standing, mayStorm: mayStorm(l, job)}
 	if l.standing == answering && c.scarce && l.answeredIn == c.shortage {
 		d.standing = proven
 	}
@@ -93,7 +95,7 @@ func (c *capacity) demandOf(l *lane, job store.Job) demand {
 }
 
 func (c *capacity) admits(d demand) bool {
-	return c.attempts.admits(d, 1) && c.bytes.admits(d, d.bytes)
+	return c.attempts.admits(d, 1) && c.bytes.admits(d, d.bytes) && (!d.mayStorm || c.storm.hasRoom())
 }
 
 // A tenant may have in flight only a multiple of what is still free, so another always finds some.

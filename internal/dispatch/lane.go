@@ -24,6 +24,7 @@ type lane struct {
 	backlog
 	tenant *tenant
 
+	claimed   bool // it was taken for its backlog, not for a publish
 	opened    bool
 	stale     bool              // its state must be read before anything more is sent
 	endpoint  *webhook.Endpoint // nil once deleted

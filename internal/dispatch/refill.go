@@ -62,27 +62,6 @@ func (s *scheduler) readWindow(l *lane, wantsFresh, wantsDue bool) {
 	})
 }
 
-// read runs query without the lock, then applies what it found unless the lane has been reset meanwhile.
-func (s *scheduler) read(l *lane, query func() (apply func(), err error)) {
-	l.reading = true
-	s.work.Go(func() {
-		s.reads <- struct{}{}
-		apply, err := query()
-		<-s.reads
-
-		s.mu.Lock()
-		defer s.unlock()
-		now := time.Now()
-		if err != nil {
-			s.stumble(l, err, now)
-		} else if !l.outdated {
-			apply()
-		}
-		l.endRead()
-		s.review(l, now)
-	})
-}
-
 // stumble makes the lane start afresh in a moment, after the store has failed it.
 func (s *scheduler) stumble(l *lane, err error, now time.Time) {
 	if s.ctx.Err() == nil {

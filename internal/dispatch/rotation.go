@@ -27,12 +27,15 @@ type place struct {
 }
 
 // rotations has one rotation for each kind of demand, so that one which cannot be met delays no other.
-type rotations [2 * int(depths) * int(standings)]rotation
+type rotations [4 * int(depths) * int(standings)]rotation
 
 func (r *rotations) of(d demand) *rotation {
-	i := 2 * (int(d.depth)*int(standings) + int(d.standing))
+	i := 4 * (int(d.depth)*int(standings) + int(d.standing))
 	if d.bytes > 0 {
 		i++
+	}
+	if d.mayStorm {
+		i += 2
 	}
 	return &r[i]
 }

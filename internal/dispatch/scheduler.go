@@ -13,16 +13,13 @@ const (
 	// linger keeps a lane that has just been used, since taking and releasing it are writes.
 	linger       = 5 * time.Second
 	crowdedLanes = 3000 // with more, none lingers
-
-	concurrentReads = 2
 )
 
 // scheduler runs the lanes that a node holds under one lease.
 type scheduler struct {
 	*Dispatcher
-	ctx   context.Context // ends attempts and reads
-	work  sync.WaitGroup
-	reads chan struct{}
+	ctx  context.Context // ends attempts and reads
+	work sync.WaitGroup
 
 	mu       sync.Mutex
 	lease    *store.Lease
@@ -30,6 +27,7 @@ type scheduler struct {
 	tenants  map[string]*tenant
 	payloads payloadBudget
 	capacity capacity
+	reads    reads
 	drained  chan struct{} // set once draining; signaled when no lane is left
 	halted   bool
 
@@ -41,9 +39,12 @@ type scheduler struct {
 
 func newScheduler(ctx context.Context, d *Dispatcher) *scheduler {
 	return &scheduler{
-		Dispatcher: d, ctx: ctx, reads: make(chan struct{}, concurrentReads),
+		Dispatcher: d, ctx: ctx,
 		lanes: map[webhook.Key]*lane{}, tenants: map[string]*tenant{},
-		capacity: capacity{attempts: pool{limit: d.MaxInFlight}, bytes: pool{limit: d.MaxBytesInFlight}},
+		capacity: capacity{
+			attempts: pool{limit: d.MaxInFlight}, bytes: pool{limit: d.MaxBytesInFlight},
+			storm: storm{unrecorded: map[*store.Result]struct{}{}},
+		},
 	}
 }
 
@@ -62,7 +63,9 @@ func (s *scheduler) hear(lease *store.Lease, news store.News) {
 		}
 	}
 	for _, taken := range news.Taken {
-		s.review(s.open(taken, now), now)
+		l := s.open(taken, now)
+		l.claimed = news.Claimed
+		s.review(l, now)
 	}
 	for _, endpoint := range news.Changed {
 		tell(endpoint, func(l *lane) { l.stale = true; l.reset() })
@@ -74,6 +77,7 @@ func (s *scheduler) hear(lease *store.Lease, news store.News) {
 		tell(behind.Endpoint, func(l *lane) { l.behind = l.behind || behind.Through > l.through })
 	}
 	for _, result := range news.Recorded {
+		s.leaveStorm(result)
 		tell(result.Lane.Endpoint, func(l *lane) { l.settle(result) })
 	}
 	for _, due := range news.Due {
@@ -91,7 +95,7 @@ func (s *scheduler) open(id store.Lane, now time.Time) *lane {
 		s.tenants[id.TenantID] = owner
 	}
 	owner.lanes++
-	l := &lane{Lane: id, tenant: owner, stale: true, leaving: s.drained != nil, activeAt: now}
+	l := &lane{Lane: id, tenant: owner, stale: true, standing: untried, leaving: s.drained != nil, activeAt: now}
 	l.payloads, l.underWay = &s.payloads, map[jobID]struct{}{}
 	l.reset()
 	s.lanes[id.Endpoint] = l

@@ -88,7 +88,7 @@ func (l *Lease) claim(ctx context.Context, lanes []dueLane) (wait time.Duration,
 		w.locks = append(w.locks, lane.TenantID)
 	}
 	w.task = func(_ context.Context, t *txn) error {
-		t.changes.Node = l.node
+		t.changes.Node, t.news.Claimed = l.node, true
 		for _, lane := range lanes {
 			if slices.Contains(t.facts.Busy, lane.TenantID) {
 				wait = asideFor

@@ -29,6 +29,7 @@ type NodeID int64
 // News tells the holder of a lease what concerns its lanes. It arrives in commit order.
 type News struct {
 	Taken    []Lane        // lanes that the node now holds
+	Claimed  bool          // they were taken because they came due, not by a publish
 	Changed  []webhook.Key // lanes that must read their state and backlog anew
 	Fresh    []Fresh
 	Behind   []Behind

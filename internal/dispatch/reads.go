@@ -1,0 +1,69 @@
+package dispatch
+
+import "time"
+
+const concurrentReads = 2
+
+type read struct {
+	lane  *lane
+	query func() (apply func(), err error)
+}
+
+// reads are the lanes that wait to read the store. Two queues take turns, so that a lane with a fresh event is never
+// behind thousands that are working off a backlog.
+type reads struct {
+	prompt, backlog []read
+	backlogNext     bool
+	readers         int
+}
+
+func (r *reads) add(next read) {
+	if l := next.lane; l.claimed && l.standing == untried || l.health.ConsecutiveFailures > 0 {
+		r.backlog = append(r.backlog, next)
+	} else {
+		r.prompt = append(r.prompt, next)
+	}
+}
+
+func (r *reads) take() (next read, ok bool) {
+	queue := &r.prompt
+	if len(r.prompt) == 0 || r.backlogNext && len(r.backlog) > 0 {
+		queue = &r.backlog
+	}
+	if len(*queue) == 0 {
+		return read{}, false
+	}
+	next, (*queue)[0] = (*queue)[0], read{}
+	*queue, r.backlogNext = (*queue)[1:], queue == &r.prompt
+	return next, true
+}
+
+// read runs query without the lock, then applies what it found unless the lane has been reset meanwhile.
+func (s *scheduler) read(l *lane, query func() (apply func(), err error)) {
+	l.reading = true
+	s.reads.add(read{l, query})
+	if s.reads.readers < concurrentReads {
+		s.reads.readers++
+		s.work.Go(s.readUntilNoneWaits)
+	}
+}
+
+func (s *scheduler) readUntilNoneWaits() {
+	s.mu.Lock()
+	defer s.unlock()
+	for next, ok := s.reads.take(); ok && !s.halted; next, ok = s.reads.take() {
+		s.unlock()
+		apply, err := next.query()
+		s.mu.Lock()
+
+		l, now := next.lane, time.Now()
+		if err != nil {
+			s.stumble(l, err, now)
+		} else if !l.outdated {
+			apply()
+		}
+		l.endRead()
+		s.review(l, now)
+	}
+	s.reads.readers--
+}
