@@ -21,10 +21,6 @@ import (
 	"github.com/ulak-webhooks/ulak/internal/datadir"
 )
 
-// heapFloor is memory that is never touched, and so never resident, but that the garbage collector counts as live.
-// Without it a heap of a few megabytes is collected dozens of times a second under load.
-const heapFloor = 16 << 20
-
 func newServeCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "serve",
@@ -41,7 +37,7 @@ Each setting is a flag (--pause-hold), a variable (ULAK_PAUSE_HOLD) and a key in
 		if err != nil {
 			return err
 		}
-		defer runtime.KeepAlive(make([]byte, heapFloor))
+		defer runtime.KeepAlive(tuneCollector())
 		withdraw := func() {}
 		defer func() { withdraw() }()
 		return serve(command.Context(), o, func(url string) {

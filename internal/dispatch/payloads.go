@@ -2,7 +2,7 @@ package dispatch
 
 import "github.com/ulak-webhooks/ulak/internal/store"
 
-const windowBytes = 24 << 20
+const windowBytes = 16 << 20
 
 // payloadBudget bounds the payloads that wait in all lanes' windows. A job without its payload reads it when it starts.
 type payloadBudget struct{ used int }

@@ -12,7 +12,7 @@ import (
 const (
 	// linger keeps a lane that has just been used, since taking and releasing it are writes.
 	linger       = 5 * time.Second
-	crowdedLanes = 3000 // with more, none lingers
+	crowdedLanes = 2500 // with more, none lingers
 )
 
 // scheduler runs the lanes that a node holds under one lease.

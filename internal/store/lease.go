@@ -13,8 +13,8 @@ import (
 
 const (
 	// A node stops taking lanes that have come due at mostClaimed, which keeps room for lanes that a publish wakes.
-	mostClaimed = 4096
-	mostHeld    = 8192
+	mostClaimed = 3072
+	mostHeld    = 6144
 	claimStep   = 256
 
 	retryAfterError = 500 * time.Millisecond
