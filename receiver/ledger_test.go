@@ -97,8 +97,8 @@ func TestRecordsExpire(t *testing.T) {
 }
 
 func TestAdvanceDropsOlderEvents(t *testing.T) {
-	at := func(microseconds time.Duration, sequence int64) receiver.Event {
-		return receiver.Event{OccurredAt: occurredAt.Add(microseconds * time.Microsecond), Sequence: sequence}
+	at := func(microseconds int, sequence int64) receiver.Event {
+		return receiver.Event{OccurredAt: occurredAt.Add(time.Duration(microseconds) * time.Microsecond), Sequence: sequence}
 	}
 	onEachDatabase(t, func(t *testing.T, db *sql.DB) {
 		ledger := newLedger(t, db, "")
