@@ -43,10 +43,10 @@ func TestPulling(t *testing.T) {
 			endpoint := pathOf(c.Endpoint("", append(shared, pulled)...).Want(201, `{"kind":"pull","url":""}`))
 			c.Post("T/events", `{"type":"a","data":{ "n": 1.0, "text":"İ<\u2028>\ud83d 🎉`+"\u2028"+`" }}`).Want(202, `{"deliveryCount":2}`)
 			got, pushed := c.Get(endpoint+"/poll").Want(200, `{"data":[{"eventType":"a","headers":{"X-Token":null}}]}`), r.Next()
-			equal(t, "body", got.Text("data.0.body"), string(pushed.Body))
+			equal(t, "body", got.Text("data.0.body"), pushed.Body)
 			equal(t, "signature", got.Text("data.0.headers.X-Hub-Signature-256"), pushed.Header.Get("X-Hub-Signature-256"))
 		},
-		"an acknowledgement ends the delivery, and can be repeated": func(t *testing.T, c apitest.Client, _ *apitest.Receiver) {
+		"an acknowledgement ends the delivery, and can be repeated": func(_ *testing.T, c apitest.Client, _ *apitest.Receiver) {
 			endpoint := pathOf(c.Endpoint("", pulled))
 			waiting := pollAside(c, endpoint)
 			event := c.Publish("a")
