@@ -12,6 +12,10 @@ type EventTypeChange struct {
 	Description Change[string]
 	Example     Change[[]byte] // JSON, replaced whole
 	Schema      Change[[]byte] // a JSON Schema, replaced whole
+
+	Archived       Change[bool]
+	FeatureFlag    Change[string]
+	SchemaVersions []byte // replaced whenever Schema is given
 }
 
 // EventType returns an entry.
@@ -62,6 +66,9 @@ func (o Operator) saveEventType(ctx context.Context, name string, c EventTypeCha
 	if err := webhook.CheckText("description", c.Description.Value, longestDescription); err != nil {
 		return none, err
 	}
+	if err := webhook.CheckAlias("featureFlag", c.FeatureFlag.Value); err != nil {
+		return none, err
+	}
 	if c.Example.Value != nil {
 		if err := checkJSON("example", c.Example.Value); err != nil {
 			return none, err
@@ -76,6 +83,11 @@ func (o Operator) saveEventType(ctx context.Context, name string, c EventTypeCha
 		c.Description.applyTo(&entry.Description)
 		c.Example.applyTo(&entry.Example)
 		c.Schema.applyTo(&entry.Schema)
+		if c.Schema.Given {
+			entry.SchemaVersions = c.SchemaVersions
+		}
+		c.Archived.applyTo(&entry.Archived)
+		c.FeatureFlag.applyTo(&entry.FeatureFlag)
 		return allow(exists)
 	})
 }

@@ -33,6 +33,8 @@ type EndpointChange struct {
 	Secret      Change[string]
 	RateLimit   Change[float64]
 	Ordered     Change[bool]
+	UID         Change[string]
+	Metadata    Change[webhook.Metadata] // replaced whole
 
 	// Only the operator sets these.
 	Profile     Change[string]
@@ -85,6 +87,9 @@ func (m Manager) check(ctx context.Context, c *EndpointChange, currentProfile st
 	if err := webhook.CheckText("description", c.Description.Value, longestDescription); err != nil {
 		return err
 	}
+	if err := cmp.Or(webhook.CheckAlias("uid", c.UID.Value), c.Metadata.Value.Check()); err != nil {
+		return err
+	}
 	if err := c.checkNumbers(); err != nil {
 		return err
 	}
@@ -131,6 +136,8 @@ func (s *Service) apply(c EndpointChange, e *webhook.Endpoint, now time.Time) er
 	c.Description.applyTo(&e.Description)
 	c.RateLimit.applyTo(&e.RateLimit)
 	c.Ordered.applyTo(&e.Ordered)
+	c.UID.applyTo(&e.UID)
+	c.Metadata.applyTo(&e.Metadata)
 	c.Profile.applyTo(&e.Profile)
 	c.Timeout.applyTo(&e.Timeout)
 	c.Concurrency.applyTo(&e.Concurrency)

@@ -6,11 +6,12 @@ import (
 	"github.com/ulak-webhooks/ulak/internal/webhook"
 )
 
-const selectEventTypes = `SELECT key, name, description, example, schema, created_at, updated_at FROM ulak.event_types`
+const selectEventTypes = `SELECT key, name, description, example, schema, created_at, updated_at, versions, archived, feature FROM ulak.event_types`
 
 func scanEventType(row Row) (found marked[webhook.EventType], err error) {
 	e := &found.item
-	err = row.Scan(&found.mark.key, &e.Name, &e.Description, &e.Example, &e.Schema, timeColumn{&e.CreatedAt}, timeColumn{&e.UpdatedAt})
+	err = row.Scan(&found.mark.key, &e.Name, &e.Description, &e.Example, &e.Schema, timeColumn{&e.CreatedAt}, timeColumn{&e.UpdatedAt},
+		&e.SchemaVersions, &e.Archived, &e.FeatureFlag)
 	found.mark.at = micros(e.CreatedAt)
 	return found, err
 }
@@ -45,6 +46,7 @@ func (s *Store) SaveEventType(ctx context.Context, name string, change func(entr
 		t.later(`INSERT INTO ulak.event_types (key, name, description, example, schema, created_at, updated_at) VALUES ($1, $2, $3, $4, $5, $6, $6)
 			ON CONFLICT (name) DO UPDATE SET description = $3, example = $4, schema = $5, updated_at = $6`,
 			webhook.NewKey(), name, entry.Description, entry.Example, entry.Schema, t.changes.Now)
+		t.later(`UPDATE ulak.event_types SET versions = $2, archived = $3, feature = $4 WHERE name = $1`, name, entry.SchemaVersions, entry.Archived, entry.FeatureFlag)
 		return nil
 	})
 	return entry, err

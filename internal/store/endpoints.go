@@ -11,11 +11,12 @@ const (
 	healthColumns = `p.reset_at, p.consecutive_failures, p.failing_since, p.sole_failure, p.held_until, p.paced_to, p.probe_wait, p.probe_at`
 
 	selectEndpoints = `SELECT p.key, t.id, p.id, p.pull, p.url, p.events, p.description, p.profile, p.timeout, p.concurrency, p.rate_limit,
-		p.retry, p.ordered, p.status, p.status_reason, p.status_since, p.created_at, p.updated_at, p.sealing_key, p.credentials, ` +
+		p.retry, p.ordered, p.status, p.status_reason, p.status_since, p.created_at, p.updated_at, p.uid, p.metadata, p.readable,
+		p.sealing_key, p.credentials, ` +
 		healthColumns + ` FROM ulak.endpoints p JOIN ulak.tenants t ON t.key = p.tenant`
 
 	// A deleted endpoint keeps its row for as long as deliveries refer to it, but not its secrets.
-	wipeEndpoint = `url = '', description = '', sealing_key = '', credentials = NULL`
+	wipeEndpoint = `url = '', description = '', uid = '', metadata = '', sealing_key = '', credentials = NULL`
 )
 
 func healthFields(h *webhook.Health) []any {
@@ -34,7 +35,7 @@ func (s *Store) scanEndpoint(row Row) (*webhook.Endpoint, error) {
 	err := row.Scan(append([]any{
 		&e.Key, &e.TenantID, &e.ID, &e.Pull, &e.URL, fromJSON(&e.Events), &e.Description, &e.Profile, durationColumn{&e.Timeout}, &e.Concurrency,
 		&e.RateLimit, fromJSON(&e.Retry), &e.Ordered, &e.Status, &e.StatusReason, timeColumn{&e.StatusSince}, timeColumn{&e.CreatedAt},
-		timeColumn{&e.UpdatedAt}, &keyID, &sealed,
+		timeColumn{&e.UpdatedAt}, &e.UID, fromJSON(&e.Metadata), &e.Readable, &keyID, &sealed,
 	}, healthFields(&e.Health)...)...)
 	if err == nil {
 		s.unseal(&e, keyID, sealed)
@@ -99,6 +100,9 @@ func (s *Store) CreateEndpoint(ctx context.Context, e *webhook.Endpoint, default
 		if taken {
 			return webhook.Errorf(webhook.KindConflict, "endpoint_id_taken", "the tenant already has an endpoint %s; change that one, or use another id", webhook.Quote(e.ID))
 		}
+		if err := t.checkEndpointUID(ctx, e); err != nil {
+			return err
+		}
 		limit := defaultLimit
 		if tenant.MaxEndpoints != nil {
 			limit = *tenant.MaxEndpoints
@@ -128,6 +132,9 @@ func (s *Store) UpdateEndpoint(ctx context.Context, tenantID, id string, change 
 		if err := change(endpoint, t.now); err != nil {
 			return err
 		}
+		if err := t.checkEndpointUID(ctx, endpoint); err != nil {
+			return err
+		}
 		return t.changeEndpoint(ctx, endpoint)
 	})
 	return endpoint, err
@@ -147,6 +154,7 @@ func (t *txn) saveEndpoint(e *webhook.Endpoint) {
 		WHERE key = $1`,
 		e.Key, e.URL, toJSON(e.Events), e.Description, e.Profile, e.Timeout.Microseconds(), e.Concurrency, e.RateLimit, toJSON(e.Retry),
 		e.Ordered, string(e.Status), string(e.StatusReason), micros(e.StatusSince), t.changes.Now, micros(e.Health.ResetAt))
+	t.later(`UPDATE ulak.endpoints SET uid = $2, metadata = $3, readable = $4 WHERE key = $1`, e.Key, e.UID, metadataToJSON(e.Metadata), e.Readable)
 	// Credentials that could not be opened are left as they are.
 	if e.Credentials.Secret != "" {
 		keyID, sealed := t.store.seal(e)

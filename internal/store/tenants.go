@@ -8,11 +8,12 @@ import (
 	"github.com/ulak-webhooks/ulak/internal/webhook"
 )
 
-const selectTenants = `SELECT key, id, name, max_endpoints, created_at FROM ulak.tenants`
+const selectTenants = `SELECT key, id, name, max_endpoints, created_at, uid, metadata, throttle_rate, updated_at FROM ulak.tenants`
 
 func scanTenant(row Row) (found marked[webhook.Tenant], err error) {
 	tenant := &found.item
-	err = row.Scan(&found.mark.key, &tenant.ID, &tenant.Name, &tenant.MaxEndpoints, timeColumn{&tenant.CreatedAt})
+	err = row.Scan(&found.mark.key, &tenant.ID, &tenant.Name, &tenant.MaxEndpoints, timeColumn{&tenant.CreatedAt},
+		&tenant.UID, fromJSON(&tenant.Metadata), &tenant.ThrottleRate, timeColumn{&tenant.UpdatedAt})
 	found.mark.at = micros(tenant.CreatedAt)
 	return found, err
 }
@@ -72,7 +73,7 @@ func (s *Store) PutTenant(ctx context.Context, tenant webhook.Tenant) (webhook.T
 	err := s.write(ctx, []string{tenant.ID}, func(ctx context.Context, t *txn) error {
 		key, stored, err := t.findOrCreateTenant(ctx, tenant.ID)
 		tenant.CreatedAt = stored.CreatedAt
-		t.later(`UPDATE ulak.tenants SET name = $2, max_endpoints = $3 WHERE key = $1`, key, tenant.Name, tenant.MaxEndpoints)
+		t.later(`UPDATE ulak.tenants SET name = $2, max_endpoints = $3, updated_at = $4 WHERE key = $1`, key, tenant.Name, tenant.MaxEndpoints, t.changes.Now)
 		return err
 	})
 	return tenant, err
@@ -85,7 +86,7 @@ func (s *Store) DeleteTenant(ctx context.Context, id string) error {
 		if err := missing(key != 0, err, "tenant", id); err != nil {
 			return err
 		}
-		t.later(`UPDATE ulak.tenants SET deleted_at = $2, name = '' WHERE key = $1`, key, t.changes.Now)
+		t.later(`UPDATE ulak.tenants SET deleted_at = $2, name = '', uid = '', metadata = '' WHERE key = $1`, key, t.changes.Now)
 		t.later(`UPDATE ulak.endpoints SET deleted_at = $2, stopped_at = 0, `+wipeEndpoint+` WHERE tenant = $1 AND deleted_at = 0`, key, t.changes.Now)
 		t.later(`DELETE FROM ulak.replays WHERE tenant = $1`, key)
 		if err := t.endPolls(ctx, key); err != nil {

@@ -38,6 +38,11 @@ type Endpoint struct {
 	Profile     string
 	Credentials Credentials
 
+	// The Svix API sets and shows these.
+	UID      string // a second name, which can change; unique among the ids and uids of the tenant's endpoints
+	Metadata Metadata
+	Readable bool // it was made or imported through that API, where the operator can read its credentials again
+
 	// Zero leaves each of these to the profile or to Ulak.
 	Timeout     time.Duration
 	Concurrency int

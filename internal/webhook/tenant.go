@@ -8,6 +8,12 @@ type Tenant struct {
 	Name         string
 	MaxEndpoints *int // nil means the deployment's limit
 	CreatedAt    time.Time
+
+	// The Svix API sets and shows these.
+	UID          string // a second name, which can change; unique among tenants' ids and uids
+	Metadata     Metadata
+	ThrottleRate int       // only kept: rate limits are endpoints'
+	UpdatedAt    time.Time // zero if it was never changed
 }
 
 // EventType is an entry of the catalog. Publishing needs none.
@@ -18,4 +24,9 @@ type EventType struct {
 	Schema      []byte // a JSON Schema of the data, or nil
 	CreatedAt   time.Time
 	UpdatedAt   time.Time
+
+	// The Svix API sets and shows these.
+	Archived       bool // that API takes no new message or subscription of the type
+	FeatureFlag    string
+	SchemaVersions []byte // a JSON object of schemas by version, of which Schema is the latest; or nil
 }

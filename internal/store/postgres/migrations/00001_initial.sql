@@ -16,6 +16,10 @@ CREATE TABLE ulak.tenants (
     version        BIGINT NOT NULL,
     name           TEXT NOT NULL DEFAULT '',
     max_endpoints  BIGINT,
+    uid            TEXT COLLATE "C" NOT NULL DEFAULT '',
+    metadata       TEXT NOT NULL DEFAULT '',
+    throttle_rate  BIGINT NOT NULL DEFAULT 0,
+    updated_at     BIGINT NOT NULL DEFAULT 0,
     pos_floor      BIGINT NOT NULL DEFAULT 0,
     sequence_floor BIGINT NOT NULL DEFAULT 0,
     manual_since   BIGINT NOT NULL DEFAULT 0,
@@ -24,6 +28,7 @@ CREATE TABLE ulak.tenants (
     deleted_at     BIGINT NOT NULL DEFAULT 0
 );
 CREATE UNIQUE INDEX tenants_by_id ON ulak.tenants (id) WHERE deleted_at = 0;
+CREATE UNIQUE INDEX tenants_by_uid ON ulak.tenants (uid) WHERE uid <> '' AND deleted_at = 0;
 CREATE INDEX tenants_by_age ON ulak.tenants (created_at, key);
 CREATE INDEX tenants_deleted ON ulak.tenants (deleted_at) WHERE deleted_at > 0;
 
@@ -56,10 +61,14 @@ CREATE TABLE ulak.endpoints (
     url                  TEXT NOT NULL DEFAULT '',
     events               TEXT NOT NULL DEFAULT '',
     description          TEXT NOT NULL DEFAULT '',
+    uid                  TEXT COLLATE "C" NOT NULL DEFAULT '',
+    metadata             TEXT NOT NULL DEFAULT '',
+    readable             BOOLEAN NOT NULL DEFAULT FALSE,
     sealing_key          TEXT NOT NULL DEFAULT '',
     credentials          BYTEA
 );
 CREATE UNIQUE INDEX endpoints_by_id ON ulak.endpoints (id, tenant, deleted_at);
+CREATE UNIQUE INDEX endpoints_by_uid ON ulak.endpoints (uid, tenant) WHERE uid <> '';
 CREATE INDEX endpoints_by_tenant ON ulak.endpoints (tenant, deleted_at, created_at, key);
 CREATE INDEX endpoints_by_age ON ulak.endpoints (created_at, key);
 CREATE INDEX endpoints_by_status ON ulak.endpoints (status, created_at, key) WHERE status <> 'active';
@@ -253,6 +262,9 @@ CREATE TABLE ulak.event_types (
     description TEXT NOT NULL,
     example     BYTEA,
     schema      BYTEA,
+    versions    BYTEA,
+    archived    BOOLEAN NOT NULL DEFAULT FALSE,
+    feature     TEXT NOT NULL DEFAULT '',
     created_at  BIGINT NOT NULL,
     updated_at  BIGINT NOT NULL
 );

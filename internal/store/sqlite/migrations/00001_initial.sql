@@ -16,6 +16,10 @@ CREATE TABLE tenants (
     version        INTEGER NOT NULL,
     name           TEXT NOT NULL DEFAULT '',
     max_endpoints  INTEGER,
+    uid            TEXT NOT NULL DEFAULT '',
+    metadata       TEXT NOT NULL DEFAULT '',
+    throttle_rate  INTEGER NOT NULL DEFAULT 0,
+    updated_at     INTEGER NOT NULL DEFAULT 0,
     pos_floor      INTEGER NOT NULL DEFAULT 0,
     sequence_floor INTEGER NOT NULL DEFAULT 0,
     manual_since   INTEGER NOT NULL DEFAULT 0,
@@ -24,6 +28,7 @@ CREATE TABLE tenants (
     deleted_at     INTEGER NOT NULL DEFAULT 0
 ) STRICT;
 CREATE UNIQUE INDEX tenants_by_id ON tenants (id) WHERE deleted_at = 0;
+CREATE UNIQUE INDEX tenants_by_uid ON tenants (uid) WHERE uid <> '' AND deleted_at = 0;
 CREATE INDEX tenants_by_age ON tenants (created_at, key);
 CREATE INDEX tenants_deleted ON tenants (deleted_at) WHERE deleted_at > 0;
 
@@ -56,10 +61,14 @@ CREATE TABLE endpoints (
     url                  TEXT NOT NULL DEFAULT '',
     events               TEXT NOT NULL DEFAULT '',
     description          TEXT NOT NULL DEFAULT '',
+    uid                  TEXT NOT NULL DEFAULT '',
+    metadata             TEXT NOT NULL DEFAULT '',
+    readable             INTEGER NOT NULL DEFAULT FALSE,
     sealing_key          TEXT NOT NULL DEFAULT '',
     credentials          BLOB
 ) STRICT;
 CREATE UNIQUE INDEX endpoints_by_id ON endpoints (id, tenant, deleted_at);
+CREATE UNIQUE INDEX endpoints_by_uid ON endpoints (uid, tenant) WHERE uid <> '';
 CREATE INDEX endpoints_by_tenant ON endpoints (tenant, deleted_at, created_at, key);
 CREATE INDEX endpoints_by_age ON endpoints (created_at, key);
 CREATE INDEX endpoints_by_status ON endpoints (status, created_at, key) WHERE status <> 'active';
@@ -235,6 +244,9 @@ CREATE TABLE event_types (
     description TEXT NOT NULL,
     example     BLOB,
     schema      BLOB,
+    versions    BLOB,
+    archived    INTEGER NOT NULL DEFAULT FALSE,
+    feature     TEXT NOT NULL DEFAULT '',
     created_at  INTEGER NOT NULL,
     updated_at  INTEGER NOT NULL
 ) STRICT;

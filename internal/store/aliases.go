@@ -1,0 +1,87 @@
+package store
+
+import (
+	"context"
+
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+func metadataToJSON(metadata webhook.Metadata) string {
+	if len(metadata) == 0 {
+		return ""
+	}
+	return toJSON(metadata)
+}
+
+// SaveTenant stores what change makes of a tenant, which is blank if it does not exist yet.
+func (s *Store) SaveTenant(ctx context.Context, id string, change func(tenant *webhook.Tenant, exists bool) error) (webhook.Tenant, error) {
+	var tenant webhook.Tenant
+	// A uid is unique among all tenants, which no one tenant's lock can ensure.
+	err := s.write(ctx, []string{deploymentLock, id}, func(ctx context.Context, t *txn) error {
+		stored, exists, err := findTenant(ctx, t, id)
+		if err != nil {
+			return err
+		}
+		if tenant = stored.item; !exists {
+			tenant = webhook.Tenant{ID: id, CreatedAt: t.now}
+		}
+		if err := change(&tenant, exists); err != nil {
+			return err
+		}
+		if tenant.UID != stored.item.UID {
+			if err := t.checkTenantUID(ctx, id, tenant.UID); err != nil {
+				return err
+			}
+		}
+		key := stored.mark.key
+		if !exists {
+			key = t.createTenant(id)
+		}
+		tenant.UpdatedAt = t.now
+		t.later(`UPDATE ulak.tenants SET name = $2, max_endpoints = $3, uid = $4, metadata = $5, throttle_rate = $6, updated_at = $7 WHERE key = $1`,
+			key, tenant.Name, tenant.MaxEndpoints, tenant.UID, metadataToJSON(tenant.Metadata), tenant.ThrottleRate, t.changes.Now)
+		return nil
+	})
+	return tenant, err
+}
+
+// checkTenantUID also refuses another tenant's id, since a path can hold either.
+func (t *txn) checkTenantUID(ctx context.Context, id, uid string) error {
+	if uid == "" {
+		return nil
+	}
+	taken, err := queryValue[bool](ctx, t, `SELECT TRUE FROM ulak.tenants WHERE uid = $1 AND uid <> '' AND deleted_at = 0 AND id <> $2
+		UNION ALL SELECT TRUE FROM ulak.tenants WHERE id = $1 AND deleted_at = 0 AND id <> $2`, uid, id)
+	if taken {
+		return webhook.AliasTaken("tenant", "uid", uid)
+	}
+	return err
+}
+
+// checkEndpointUID also refuses another endpoint's id, since a path can hold either.
+func (t *txn) checkEndpointUID(ctx context.Context, e *webhook.Endpoint) error {
+	if e.UID == "" {
+		return nil
+	}
+	other, err := endpointID(ctx, t, e.TenantID, e.UID)
+	if other != "" && other != e.ID {
+		return webhook.AliasTaken("endpoint", "uid", e.UID)
+	}
+	return err
+}
+
+// endpointID returns the id of the endpoint whose uid or id is name, or "".
+func endpointID(ctx context.Context, db Reader, tenantID, name string) (string, error) {
+	const among = ` FROM ulak.endpoints p JOIN ulak.tenants t ON t.key = p.tenant WHERE t.id = $1 AND t.deleted_at = 0 AND p.deleted_at = 0`
+	return queryValue[string](ctx, db, `SELECT id FROM (SELECT p.id, 1 AS choice`+among+` AND p.uid = $2 AND p.uid <> ''
+		UNION ALL SELECT p.id, 2`+among+` AND p.id = $2) named ORDER BY choice`, tenantID, name)
+}
+
+// EndpointNamed returns the tenant's endpoint whose uid or id is name.
+func (s *Store) EndpointNamed(ctx context.Context, tenantID, name string) (*webhook.Endpoint, error) {
+	id, err := endpointID(ctx, s.db, tenantID, name)
+	if err := missing(id != "", err, "endpoint", name); err != nil {
+		return nil, err
+	}
+	return s.Endpoint(ctx, tenantID, id)
+}
