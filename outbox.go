@@ -1,10 +1,12 @@
 package ulak
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"fmt"
 	"log/slog"
+	"slices"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
@@ -41,22 +43,28 @@ func PublishInSQLTx(ctx context.Context, tx *sql.Tx, event Event) (id string, er
 	return publishIn(event, func(args []any) pgx.Row { return tx.QueryRowContext(ctx, callPublish, args...) })
 }
 
-// Data and tags travel as text, which every driver and every mode of pgx passes on untouched.
-const callPublish = `SELECT ulak.publish($1, $2, $3::text::json, $4, $5, $6, tags => $7::text::text[])`
+// Data and lists travel as text, which every driver and every mode of pgx passes on untouched.
+const callPublish = `SELECT ulak.publish($1, $2, $3::text::json, $4, $5, $6, tags => $7::text::text[], channels => $8::text::text[])`
 
 func publishIn(event Event, call func(args []any) pgx.Row) (id string, err error) {
 	if err := event.checkForOutbox(); err != nil {
 		return "", refusal(err)
 	}
-	tags, err := pgtype.NewMap().Encode(pgtype.TextArrayOID, pgtype.TextFormatCode, append([]string{}, event.Tags...), nil)
-	if err != nil {
+	tags, tagsErr := arrayText(event.Tags)
+	channels, err := arrayText(event.Channels)
+	if err := cmp.Or(tagsErr, err); err != nil {
 		return "", err
 	}
 	occurredAt := sql.NullTime{Time: event.OccurredAt.UTC(), Valid: !event.OccurredAt.IsZero()}
-	if err := call([]any{event.TenantID, event.Type, string(event.Data), event.ID, occurredAt, event.OrderingKey, string(tags)}).Scan(&id); err != nil {
+	if err := call([]any{event.TenantID, event.Type, string(event.Data), event.ID, occurredAt, event.OrderingKey, tags, channels}).Scan(&id); err != nil {
 		return "", fmt.Errorf("ulak: publish in a transaction: %w", err)
 	}
 	return id, nil
+}
+
+func arrayText(list []string) (string, error) {
+	text, err := pgtype.NewMap().Encode(pgtype.TextArrayOID, pgtype.TextFormatCode, append([]string{}, list...), nil)
+	return string(text), err
 }
 
 // checkForOutbox refuses what an outbox cannot carry, and what would abort the caller's transaction.
@@ -67,7 +75,7 @@ func (e Event) checkForOutbox() error {
 	if e.EndpointIDs != nil {
 		return webhook.Invalid("unknown_field", "endpointIds", "an event in a transaction cannot have EndpointIDs; leave them out, or use Publish")
 	}
-	for _, text := range append([]string{e.TenantID, e.Type, e.ID, e.OrderingKey}, e.Tags...) {
+	for _, text := range slices.Concat([]string{e.TenantID, e.Type, e.ID, e.OrderingKey}, e.Tags, e.Channels) {
 		if !webhook.IsText(text) {
 			return webhook.Invalid("invalid_text", "", "%s must be UTF-8 text without NUL characters", webhook.Quote(text))
 		}

@@ -25,6 +25,8 @@ type Event struct {
 	OccurredAt     time.Time
 	OrderingKey    string
 	Tags           []string
+	// Channels says whom the event is for. An endpoint that has channels gets only events that have one of them.
+	Channels []string
 	// EndpointIDs, unless nil, names the only endpoints that may get the event.
 	EndpointIDs []string
 }
@@ -62,7 +64,7 @@ func (u *Ulak) Publish(ctx context.Context, event Event) (Receipt, error) {
 	receipt, err := u.publisher.Publish(ctx, service.Publication{IdempotencyKey: event.IdempotencyKey, Event: webhook.Event{
 		// The data is copied because it is sent after Publish has returned.
 		TenantID: event.TenantID, ID: event.ID, Type: event.Type, Data: bytes.Clone(event.Data), OccurredAt: event.OccurredAt,
-		OrderingKey: event.OrderingKey, Tags: event.Tags, EndpointIDs: event.EndpointIDs,
+		OrderingKey: event.OrderingKey, Channels: event.Channels, Tags: event.Tags, EndpointIDs: event.EndpointIDs,
 	}})
 	return Receipt{ID: receipt.EventID, DeliveryCount: receipt.DeliveryCount, BlockedBy: receipt.BlockedBy}, refusal(err)
 }

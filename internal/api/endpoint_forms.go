@@ -15,10 +15,17 @@ type endpoint struct {
 	Kind        string   `json:"kind" enum:"push,pull"`
 	URL         string   `json:"url" doc:"Empty for a pull endpoint."`
 	Events      []string `json:"events" nullable:"false"`
+	Channels    []string `json:"channels" nullable:"false"`
+	Filter      *string  `json:"filter"`
 	Description string   `json:"description"`
 	Headers     []string `json:"headers" nullable:"false" doc:"The names of the custom headers. Their values are never shown."`
 	Secret      string   `json:"secret,omitzero" doc:"Only in the answer that creates the endpoint."`
 	PublicKey   string   `json:"publicKey,omitzero" doc:"What receivers verify with, if the profile signs with a private key."`
+
+	AlsoSignWith                *string    `json:"alsoSignWith"`
+	AlsoSecret                  string     `json:"alsoSecret,omitzero" doc:"Only in the answer to the request that sets it."`
+	AlsoPublicKey               string     `json:"alsoPublicKey,omitzero"`
+	PreviousAlsoSecretExpiresAt *time.Time `json:"previousAlsoSecretExpiresAt,omitzero"`
 
 	RateLimit   *float64                `json:"rateLimit"`
 	Ordered     bool                    `json:"ordered"`
@@ -46,7 +53,9 @@ func (s *server) showEndpoint(e *webhook.Endpoint) endpoint {
 	shown := endpoint{
 		ID: e.ID, TenantID: e.TenantID, Kind: "push", URL: e.URL, Events: e.Events, Description: e.Description,
 		Headers: slices.Sorted(maps.Keys(e.Credentials.Headers)), PublicKey: s.Service.PublicKey(e),
-		RateLimit: orNil(e.RateLimit), Ordered: e.Ordered, Profile: e.Profile, Timeout: orNil(webhook.Duration(e.Timeout)), Concurrency: orNil(e.Concurrency),
+		Channels: e.Channels, Filter: orNil(e.Filter), AlsoSignWith: orNil(e.AlsoSignWith), AlsoPublicKey: s.Service.AlsoPublicKey(e),
+		PreviousAlsoSecretExpiresAt: timeOrNil(e.Credentials.Also().OverlapEnd(now)),
+		RateLimit:                   orNil(e.RateLimit), Ordered: e.Ordered, Profile: e.Profile, Timeout: orNil(webhook.Duration(e.Timeout)), Concurrency: orNil(e.Concurrency),
 		Status: e.Status, StatusReason: orNil(e.StatusReason), StatusSince: e.StatusSince,
 		ConsecutiveFailures: e.Health.ConsecutiveFailures, FailingSince: timeOrNil(e.Health.FailingSince), BreakerOpen: e.Health.BreakerOpen(),
 		PreviousSecretExpiresAt: timeOrNil(e.Credentials.OverlapEnd(now)), CreatedAt: e.CreatedAt, UpdatedAt: e.UpdatedAt,
@@ -64,18 +73,22 @@ func (s *server) showEndpoint(e *webhook.Endpoint) endpoint {
 }
 
 type endpointInput struct {
-	Kind        patch[string]             `json:"kind,omitzero" doc:"push (the default), or pull for an endpoint that is polled. It cannot change."`
-	URL         patch[string]             `json:"url,omitzero"`
-	Events      patch[[]string]           `json:"events,omitzero" doc:"Exact types, families such as order.*, or * (the default)."`
-	Description patch[string]             `json:"description,omitzero"`
-	Headers     patch[map[string]*string] `json:"headers,omitzero" doc:"Sent with each request, and sealed like the secret. In a patch, a null value removes a header."`
-	Secret      patch[string]             `json:"secret,omitzero" doc:"An existing secret to sign with. In a patch it replaces every older one at once."`
-	RateLimit   patch[float64]            `json:"rateLimit,omitzero" doc:"Requests per second."`
-	Ordered     patch[bool]               `json:"ordered,omitzero" doc:"Send events that share an orderingKey one at a time, in order."`
-	Profile     patch[string]             `json:"profile,omitzero" doc:"Operator only."`
-	Timeout     patch[webhook.Duration]   `json:"timeout,omitzero" doc:"Operator only. Replaces the profile's."`
-	Concurrency patch[int]                `json:"concurrency,omitzero" doc:"Operator only. The most requests under way at once."`
-	Retry       patch[retryInput]         `json:"retry,omitzero" doc:"Operator only. What it leaves out is the profile's."`
+	Kind         patch[string]             `json:"kind,omitzero" doc:"push (the default), or pull for an endpoint that is polled. It cannot change."`
+	URL          patch[string]             `json:"url,omitzero"`
+	Events       patch[[]string]           `json:"events,omitzero" doc:"Exact types, families such as order.*, or * (the default)."`
+	Channels     patch[[]string]           `json:"channels,omitzero" doc:"Get only events that have one of these channels. Without any, channels do not matter."`
+	Filter       patch[string]             `json:"filter,omitzero" doc:"A CEL expression over type, channels and data. Events for which it is false are skipped."`
+	Description  patch[string]             `json:"description,omitzero"`
+	Headers      patch[map[string]*string] `json:"headers,omitzero" doc:"Sent with each request, and sealed like the secret. In a patch, a null value removes a header."`
+	Secret       patch[string]             `json:"secret,omitzero" doc:"An existing secret to sign with. In a patch it replaces every older one at once."`
+	RateLimit    patch[float64]            `json:"rateLimit,omitzero" doc:"Requests per second."`
+	Ordered      patch[bool]               `json:"ordered,omitzero" doc:"Send events that share an orderingKey one at a time, in order."`
+	Profile      patch[string]             `json:"profile,omitzero" doc:"Operator only."`
+	AlsoSignWith patch[string]             `json:"alsoSignWith,omitzero" doc:"Operator only. A second profile, whose headers are sent too, over the same body."`
+	AlsoSecret   patch[string]             `json:"alsoSecret,omitzero" doc:"Operator only. The second profile's secret. Ulak makes one if there is none, or for null."`
+	Timeout      patch[webhook.Duration]   `json:"timeout,omitzero" doc:"Operator only. Replaces the profile's."`
+	Concurrency  patch[int]                `json:"concurrency,omitzero" doc:"Operator only. The most requests under way at once."`
+	Retry        patch[retryInput]         `json:"retry,omitzero" doc:"Operator only. What it leaves out is the profile's."`
 }
 
 type retryInput struct {
@@ -93,6 +106,7 @@ func (in *endpointInput) change() service.EndpointChange {
 	return service.EndpointChange{
 		Kind: in.Kind.change(), URL: in.URL.change(), Events: in.Events.change(), Description: in.Description.change(), Headers: in.Headers.change(),
 		Secret: in.Secret.change(), RateLimit: in.RateLimit.change(), Ordered: in.Ordered.change(), Profile: in.Profile.change(),
+		Channels: in.Channels.change(), Filter: in.Filter.change(), AlsoSignWith: in.AlsoSignWith.change(), AlsoSecret: in.AlsoSecret.change(),
 		Timeout:     convert(in.Timeout, func(d webhook.Duration) time.Duration { return time.Duration(d) }),
 		Concurrency: in.Concurrency.change(),
 		Retry: convert(in.Retry, func(retry retryInput) service.RetryChange {

@@ -85,7 +85,7 @@ func (s *server) createEndpoint(ctx context.Context, m service.Manager, _ *reque
 		return endpoint{}, err
 	}
 	shown := s.showEndpoint(created)
-	shown.Secret = created.Credentials.Secret
+	shown.Secret, shown.AlsoSecret = created.Credentials.Secret, created.Credentials.AlsoSecret
 	return shown, nil
 }
 

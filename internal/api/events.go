@@ -20,6 +20,7 @@ type event struct {
 	Type        string    `json:"type"`
 	Sequence    int64     `json:"sequence" doc:"Rises per tenant in commit order."`
 	OrderingKey *string   `json:"orderingKey"`
+	Channels    []string  `json:"channels" nullable:"false"`
 	Tags        []string  `json:"tags" nullable:"false"`
 	EndpointIDs []string  `json:"endpointIds,omitzero"`
 	Blocked     bool      `json:"blocked"`
@@ -38,13 +39,13 @@ type fate struct {
 	EndpointID string  `json:"endpointId"`
 	DeliveryID *string `json:"deliveryId"`
 	Status     string  `json:"status" doc:"The delivery's status, or skipped if there is no delivery."`
-	Reason     *string `json:"reason" doc:"Why it was skipped (not_subscribed, not_targeted, endpoint_disabled, endpoint_created_later, blocked), or the delivery's statusReason."`
+	Reason     *string `json:"reason" doc:"Why it was skipped (not_subscribed, no_shared_channel, filtered_out, not_targeted, endpoint_disabled, endpoint_created_later, blocked), or the delivery's statusReason."`
 }
 
 func showEvent(e *webhook.Event) event {
 	return event{
-		ID: e.ID, TenantID: e.TenantID, Type: e.Type, Sequence: e.Sequence, OrderingKey: orNil(e.OrderingKey), Tags: e.Tags, EndpointIDs: e.EndpointIDs,
-		Blocked: e.BlockedBy != "", BlockedBy: e.BlockedBy, OccurredAt: e.OccurredAt, CreatedAt: e.Position.Time(),
+		ID: e.ID, TenantID: e.TenantID, Type: e.Type, Sequence: e.Sequence, OrderingKey: orNil(e.OrderingKey), Channels: e.Channels, Tags: e.Tags,
+		EndpointIDs: e.EndpointIDs, Blocked: e.BlockedBy != "", BlockedBy: e.BlockedBy, OccurredAt: e.OccurredAt, CreatedAt: e.Position.Time(),
 	}
 }
 

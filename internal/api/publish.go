@@ -28,6 +28,7 @@ type eventInput struct {
 	ID          string         `json:"id,omitzero" doc:"Your own id. Publishing it again gives the first answer."`
 	OccurredAt  instant        `json:"occurredAt,omitzero" format:"date-time"`
 	OrderingKey string         `json:"orderingKey,omitzero" doc:"Ordered endpoints get events with the same key one at a time."`
+	Channels    []string       `json:"channels,omitzero" doc:"An endpoint that has channels gets only events that have one of them."`
 	Tags        []string       `json:"tags,omitzero" doc:"For finding the event later; never sent."`
 	EndpointIDs []string       `json:"endpointIds,omitzero" doc:"Only these endpoints, if they match."`
 }
@@ -60,7 +61,7 @@ func showReceipt(r webhook.Receipt) receipt {
 func (in *eventInput) publication(tenantID, idempotencyKey string) service.Publication {
 	return service.Publication{IdempotencyKey: idempotencyKey, Event: webhook.Event{
 		TenantID: tenantID, ID: in.ID, Type: in.Type, Data: in.Data, OccurredAt: time.Time(in.OccurredAt),
-		OrderingKey: in.OrderingKey, Tags: in.Tags, EndpointIDs: in.EndpointIDs,
+		OrderingKey: in.OrderingKey, Channels: in.Channels, Tags: in.Tags, EndpointIDs: in.EndpointIDs,
 	}}
 }
 

@@ -19,7 +19,7 @@ import (
 )
 
 // singleEventFlags are fields that each line of a file gives for itself.
-var singleEventFlags = []string{"id", "tag", "ordering-key", "endpoint", "occurred-at"}
+var singleEventFlags = []string{"id", "channel", "tag", "ordering-key", "endpoint", "occurred-at"}
 
 func newPublishCommand() *cobra.Command {
 	command := &cobra.Command{
@@ -36,6 +36,7 @@ stops before a bad line. Run it again within 72 hours and no line is published t
 	flags.StringP("file", "f", "", "JSON Lines `file`; - is standard input")
 	flags.String("idempotency-key", "", "`key` that makes a repeat harmless; with JSON Lines, a new one publishes the same lines anew")
 	flags.String("id", "", "your own `id` for the event")
+	flags.StringArray("channel", nil, "`channels` of the event; an endpoint that has channels needs one of them")
 	flags.StringArray("tag", nil, "`tag` by which to find the event; repeatable")
 	flags.String("ordering-key", "", "ordered endpoints get events with the same `key` one at a time")
 	flags.StringArray("endpoint", nil, "send only to the endpoints with these `ids`, if they match")
@@ -62,12 +63,14 @@ stops before a bad line. Run it again within 72 hours and no line is published t
 }
 
 func publishOne(ctx context.Context, r remote, command *cobra.Command, event client.NewEvent, data string) error {
-	var errs [6]error
+	var errs [7]error
 	event.Data, errs[0] = readData(ctx, data)
 	event.ID, errs[1] = flagOrVariable(command, "id", "")
 	event.OrderingKey, errs[2] = flagOrVariable(command, "ordering-key", "")
 	event.OccurredAt, errs[3] = timeFlag(command, "occurred-at")
 	event.Tags, errs[4] = command.Flags().GetStringArray("tag")
+	event.Channels, errs[6] = command.Flags().GetStringArray("channel")
+	event.Channels = words(event.Channels...)
 	if command.Flags().Changed("endpoint") {
 		event.EndpointIDs, errs[5] = command.Flags().GetStringArray("endpoint")
 		event.EndpointIDs = append([]string{}, words(event.EndpointIDs...)...) // an empty list is refused, where none would reach all

@@ -40,7 +40,25 @@ func (s Sender) Sign(endpoint *webhook.Endpoint, event *webhook.Event, deliveryI
 	if err != nil {
 		return nil, nil, fmt.Errorf("the endpoint's secret does not fit the profile %q; rotate the secret", endpoint.Profile)
 	}
+	if endpoint.AlsoSignWith != "" {
+		second, known := s.Profiles.Get(endpoint.AlsoSignWith)
+		if !known {
+			return nil, nil, fmt.Errorf("the profile %q is not defined on this node; the operator must restore it or clear alsoSignWith", endpoint.AlsoSignWith)
+		}
+		if name := format.Clash(second); name != "" {
+			return nil, nil, fmt.Errorf("the profiles %q and %q now set the header %s differently; the operator must change one", format.Name, second.Name, name)
+		}
+		if format.AddHeaders(header, second, message, body, endpoint.Credentials.Also().Signing(now)) != nil {
+			return nil, nil, fmt.Errorf("the endpoint's alsoSecret does not fit the profile %q; rotate it", second.Name)
+		}
+	}
 	return header, body, nil
+}
+
+// setsHeader reports whether either of the endpoint's profiles sets a header.
+func (s Sender) setsHeader(endpoint *webhook.Endpoint, name string) bool {
+	second, known := s.Profiles.Get(endpoint.AlsoSignWith)
+	return s.Policy(endpoint).SetsHeader(name) || known && second.SetsHeader(name)
 }
 
 // Send makes one attempt.
@@ -53,7 +71,7 @@ func (s Sender) Send(ctx context.Context, endpoint *webhook.Endpoint, event *web
 	format := s.Policy(endpoint)
 	for name, value := range endpoint.Credentials.Headers {
 		// The profile may have gained this header since the endpoint was saved.
-		if !format.SetsHeader(name) {
+		if !s.setsHeader(endpoint, name) {
 			header[name] = []string{value}
 		}
 	}

@@ -28,6 +28,8 @@ type EndpointChange struct {
 	Kind        Change[string] // push or pull; it cannot change
 	URL         Change[string]
 	Events      Change[[]string]
+	Channels    Change[[]string]
+	Filter      Change[string]
 	Description Change[string]
 	Headers     Change[map[string]*string] // merged into those there; a nil value removes one
 	Secret      Change[string]
@@ -37,10 +39,12 @@ type EndpointChange struct {
 	Metadata    Change[webhook.Metadata] // replaced whole
 
 	// Only the operator sets these.
-	Profile     Change[string]
-	Timeout     Change[time.Duration]
-	Concurrency Change[int]
-	Retry       Change[RetryChange]
+	Profile      Change[string]
+	AlsoSignWith Change[string]
+	AlsoSecret   Change[string] // Ulak makes one if it is null, or if the endpoint has none
+	Timeout      Change[time.Duration]
+	Concurrency  Change[int]
+	Retry        Change[RetryChange]
 }
 
 // RetryChange is a merge patch of an endpoint's own retry schedule.
@@ -60,7 +64,10 @@ func (m Manager) check(ctx context.Context, c *EndpointChange, currentProfile st
 	for _, reserved := range []struct {
 		field string
 		given bool
-	}{{"profile", c.Profile.Given}, {"timeout", c.Timeout.Given}, {"concurrency", c.Concurrency.Given}, {"retry", c.Retry.Given}} {
+	}{
+		{"profile", c.Profile.Given}, {"alsoSignWith", c.AlsoSignWith.Given}, {"alsoSecret", c.AlsoSecret.Given},
+		{"timeout", c.Timeout.Given}, {"concurrency", c.Concurrency.Given}, {"retry", c.Retry.Given},
+	} {
 		if reserved.given && !m.isOperator {
 			return operatorOnly(reserved.field)
 		}
@@ -84,6 +91,9 @@ func (m Manager) check(ctx context.Context, c *EndpointChange, currentProfile st
 			return err
 		}
 	}
+	if c.Channels.Value, err = checkLabels("channels", c.Channels.Value, m.service.limits); err != nil {
+		return err
+	}
 	if err := webhook.CheckText("description", c.Description.Value, longestDescription); err != nil {
 		return err
 	}
@@ -99,11 +109,13 @@ func (m Manager) check(ctx context.Context, c *EndpointChange, currentProfile st
 	return err
 }
 
-func (s *Service) profile(name string) (*profile.Profile, error) {
+func (s *Service) profile(name string) (*profile.Profile, error) { return s.profileIn("profile", name) }
+
+func (s *Service) profileIn(field, name string) (*profile.Profile, error) {
 	if found, known := s.profiles.Get(name); known {
 		return found, nil
 	}
-	return nil, webhook.Invalid("unknown_profile", "profile", "there is no profile %s; choose from %s", webhook.Quote(name), strings.Join(s.profiles.Names(), ", "))
+	return nil, webhook.Invalid("unknown_profile", field, "there is no profile %s; choose from %s", webhook.Quote(name), strings.Join(s.profiles.Names(), ", "))
 }
 
 func (c *EndpointChange) checkNumbers() error {
@@ -131,7 +143,10 @@ func (c *EndpointChange) checkNumbers() error {
 // apply changes the endpoint, and checks what depends on several of its fields. It runs under the tenant's lock.
 func (s *Service) apply(c EndpointChange, e *webhook.Endpoint, now time.Time) error {
 	oldURL, oldProfile := e.URL, e.Profile
+	promoteSecondProfile(c, e)
 	c.URL.applyTo(&e.URL)
+	c.Channels.applyTo(&e.Channels)
+	c.Filter.applyTo(&e.Filter)
 	c.Events.applyTo((*[]string)(&e.Events))
 	c.Description.applyTo(&e.Description)
 	c.RateLimit.applyTo(&e.RateLimit)
@@ -151,8 +166,13 @@ func (s *Service) apply(c EndpointChange, e *webhook.Endpoint, now time.Time) er
 	if err != nil {
 		return err
 	}
+	second, err := s.applySecondProfile(c, e, format)
+	if err != nil {
+		return err
+	}
+	reserved := func(name string) bool { return format.SetsHeader(name) || second != nil && second.SetsHeader(name) }
 	moved := oldURL != "" && e.URL != oldURL
-	if err := applyHeaders(c.Headers, e, format, moved && !egress.SameOrigin(oldURL, e.URL)); err != nil {
+	if err := applyHeaders(c.Headers, e, reserved, moved && !egress.SameOrigin(oldURL, e.URL)); err != nil {
 		return err
 	}
 	if moved {
@@ -162,7 +182,7 @@ func (s *Service) apply(c EndpointChange, e *webhook.Endpoint, now time.Time) er
 	return applySecret(c.Secret, e, format, e.Profile != oldProfile)
 }
 
-func applyHeaders(c Change[map[string]*string], e *webhook.Endpoint, format *profile.Profile, newOrigin bool) (err error) {
+func applyHeaders(c Change[map[string]*string], e *webhook.Endpoint, reserved func(name string) bool, newOrigin bool) (err error) {
 	// Stored values are never shown, so they must not be collectable by pointing the endpoint at another server.
 	if newOrigin && !c.Given && len(e.Credentials.Headers) > 0 {
 		return webhook.Invalid("headers_required", "headers",
@@ -184,7 +204,7 @@ func applyHeaders(c Change[map[string]*string], e *webhook.Endpoint, format *pro
 			headers[name] = *value
 		}
 	}
-	e.Credentials.Headers, err = egress.CheckHeaders(headers, format.SetsHeader)
+	e.Credentials.Headers, err = egress.CheckHeaders(headers, reserved)
 	return err
 }
 

@@ -120,32 +120,37 @@ func (p Publisher) check(publication *Publication) (err error) {
 	if err := webhook.CheckLabel("idempotencyKey", publication.IdempotencyKey, longestKey); err != nil {
 		return err
 	}
-	if event.Tags, err = checkTags(event.Tags, limits); err != nil {
+	if event.Channels, err = checkLabels("channels", event.Channels, limits); err != nil {
+		return err
+	}
+	if event.Tags, err = checkLabels("tags", event.Tags, limits); err != nil {
 		return err
 	}
 	return checkTargets(event.EndpointIDs)
 }
 
-func checkTags(given []string, limits webhook.Limits) ([]string, error) {
+// checkLabels tidies a list of tags or of channels, and drops repeats.
+func checkLabels(field string, given []string, limits webhook.Limits) ([]string, error) {
 	if len(given) > limits.Labels {
-		return nil, webhook.Invalid("limit_exceeded", "tags", "an event can have at most %d tags (max-tags); this has %d", limits.Labels, len(given))
+		return nil, webhook.Invalid("limit_exceeded", field, "there can be at most %d %s (max-tags); this has %d", limits.Labels, field, len(given))
 	}
-	var tags []string
-	for _, tag := range given {
-		if tag = strings.TrimSpace(tag); tag == "" {
-			return nil, webhook.Invalid("invalid_text", "tags", "a tag cannot be empty; remove it")
+	var labels []string
+	noun := strings.TrimSuffix(field, "s")
+	for _, label := range given {
+		if label = strings.TrimSpace(label); label == "" {
+			return nil, webhook.Invalid("invalid_text", field, "a %s cannot be empty; remove it", noun)
 		}
-		if length := utf8.RuneCountInString(tag); length > limits.LabelLength {
-			return nil, webhook.Invalid("limit_exceeded", "tags", "a tag can have at most %d characters (max-tag-length); one has %d", limits.LabelLength, length)
+		if length := utf8.RuneCountInString(label); length > limits.LabelLength {
+			return nil, webhook.Invalid("limit_exceeded", field, "a %s can have at most %d characters (max-tag-length); one has %d", noun, limits.LabelLength, length)
 		}
-		if err := webhook.CheckLabel("tags", tag, limits.LabelLength); err != nil {
+		if err := webhook.CheckLabel(field, label, limits.LabelLength); err != nil {
 			return nil, err
 		}
-		if !slices.Contains(tags, tag) {
-			tags = append(tags, tag)
+		if !slices.Contains(labels, label) {
+			labels = append(labels, label)
 		}
 	}
-	return tags, nil
+	return labels, nil
 }
 
 func checkTargets(ids []string) error {

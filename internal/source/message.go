@@ -23,6 +23,7 @@ type message struct {
 	IdempotencyKey string         `json:"idempotencyKey"`
 	OccurredAt     *string        `json:"occurredAt"`
 	OrderingKey    string         `json:"orderingKey"`
+	Channels       []string       `json:"channels"`
 	Tags           []string       `json:"tags"`
 	EndpointIDs    []string       `json:"endpointIds"`
 }
@@ -39,7 +40,7 @@ func Decode(body []byte) *service.Offer {
 	occurredAt, refusal := m.occurredAt()
 	return &service.Offer{Refusal: refusal, Publication: service.Publication{IdempotencyKey: m.IdempotencyKey, Event: webhook.Event{
 		TenantID: m.TenantID, ID: m.ID, Type: m.Type, Data: m.Data, OccurredAt: occurredAt,
-		OrderingKey: m.OrderingKey, Tags: m.Tags, EndpointIDs: m.EndpointIDs,
+		OrderingKey: m.OrderingKey, Channels: m.Channels, Tags: m.Tags, EndpointIDs: m.EndpointIDs,
 	}}}
 }
 

@@ -116,13 +116,13 @@ type Statement struct {
 	Args []any
 }
 
-// EventRow is a row of events. Tags, EndpointIDs and Skipped are JSON, or empty.
+// EventRow is a row of events. Channels, Tags, EndpointIDs and Skipped are JSON, or empty.
 type EventRow struct {
-	Tenant                     webhook.Key
-	Event                      *webhook.Event
-	Tags, EndpointIDs, Skipped string
-	DeliveryCount              int
-	Fingerprint                []byte
+	Tenant                               webhook.Key
+	Event                                *webhook.Event
+	Channels, Tags, EndpointIDs, Skipped string
+	DeliveryCount                        int
+	Fingerprint                          []byte
 }
 
 // TagRow is a row of event_tags.

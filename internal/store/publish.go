@@ -85,6 +85,9 @@ func fingerprint(event *webhook.Event) []byte {
 	const half = 16
 	fields := fmt.Appendf(nil, "%s\n%s\n%d\n%s\n%s\n%s", event.ID, event.Type, micros(event.OccurredAt), event.OrderingKey,
 		listToJSON(event.Tags), listToJSON(event.EndpointIDs))
+	if len(event.Channels) > 0 {
+		fields = fmt.Appendf(fields, "\n%s", toJSON(event.Channels))
+	}
 	ofFields := sha256.Sum256(fields)
 	if event.Data == nil {
 		return ofFields[:half]
@@ -167,7 +170,7 @@ func (t *txn) stageEvent(tenant *publisher, item publishItem) Prior {
 	if event.OccurredAt.IsZero() {
 		event.OccurredAt = event.Position.Time()
 	}
-	row := EventRow{Tenant: tenant.view.tenant, Event: event, Tags: listToJSON(event.Tags), EndpointIDs: listToJSON(event.EndpointIDs)}
+	row := EventRow{Tenant: tenant.view.tenant, Event: event, Channels: listToJSON(event.Channels), Tags: listToJSON(event.Tags), EndpointIDs: listToJSON(event.EndpointIDs)}
 
 	// Other reasons can be worked out later from the event and the subscription.
 	var skipped map[webhook.Key]webhook.SkipReason
@@ -176,7 +179,7 @@ func (t *txn) stageEvent(tenant *publisher, item publishItem) Prior {
 		case "":
 			t.stageDelivery(tenant, endpoint, event)
 			row.DeliveryCount++
-		case webhook.SkipDisabled:
+		case webhook.SkipDisabled, webhook.SkipOtherChannel:
 			put(&skipped, endpoint.Key, reason)
 		}
 	}

@@ -34,9 +34,14 @@ type Endpoint struct {
 	URL         string
 	Pull        bool // it has no URL, and polls take its deliveries; this never changes
 	Events      Subscription
+	Channels    []string // if not empty, it gets only events that have one of them
+	Filter      string   // a CEL expression; the store applies it, Skips does not
 	Description string
 	Profile     string
 	Credentials Credentials
+
+	// AlsoSignWith is a second profile, whose headers are sent too.
+	AlsoSignWith string
 
 	// The Svix API sets and shows these.
 	UID      string // a second name, which can change; unique among the ids and uids of the tenant's endpoints
@@ -65,16 +70,22 @@ func (e *Endpoint) Skips(event *Event) SkipReason {
 		return SkipBlocked
 	case len(event.EndpointIDs) > 0 && !slices.Contains(event.EndpointIDs, e.ID):
 		return SkipNotTargeted
-	case !e.Events.Matches(event.Type) && !e.isTestedBy(event):
+	case !e.Events.Matches(event.Type) && !e.IsTestedBy(event):
 		return SkipNotSubscribed
+	case len(e.Channels) > 0 && !e.sharesChannel(event) && !e.IsTestedBy(event):
+		return SkipOtherChannel
 	case e.Status == EndpointDisabled:
 		return SkipDisabled
 	}
 	return ""
 }
 
-// isTestedBy finds the test of a pull endpoint, which has to go through its queue.
-func (e *Endpoint) isTestedBy(event *Event) bool {
+func (e *Endpoint) sharesChannel(event *Event) bool {
+	return slices.ContainsFunc(event.Channels, func(channel string) bool { return slices.Contains(e.Channels, channel) })
+}
+
+// IsTestedBy finds the test of a pull endpoint, which has to go through its queue.
+func (e *Endpoint) IsTestedBy(event *Event) bool {
 	return e.Pull && event.Type == TestEventType && len(event.EndpointIDs) > 0
 }
 
@@ -93,6 +104,15 @@ type Credentials struct {
 	Secret   string            `json:"secret"`
 	Previous []PreviousSecret  `json:"previous,omitempty"` // newest first
 	Headers  map[string]string `json:"headers,omitempty"`
+
+	// The secrets of the second profile.
+	AlsoSecret   string           `json:"alsoSecret,omitempty"`
+	AlsoPrevious []PreviousSecret `json:"alsoPrevious,omitempty"`
+}
+
+// Also returns the second profile's secrets in the place of the first's.
+func (c Credentials) Also() Credentials {
+	return Credentials{Secret: c.AlsoSecret, Previous: c.AlsoPrevious}
 }
 
 // PreviousSecret is a rotated secret that keeps signing until its overlap ends.

@@ -17,6 +17,7 @@ type Event struct {
 	Data        []byte // JSON exactly as published; nil if the event is blocked or was read without it
 	OccurredAt  time.Time
 	OrderingKey string
+	Channels    []string
 	Tags        []string
 	EndpointIDs []string // if not empty, only these endpoints may get it
 	BlockedBy   string
@@ -38,6 +39,8 @@ type SkipReason string
 const (
 	SkipBlocked       SkipReason = "blocked"
 	SkipNotSubscribed SkipReason = "not_subscribed"
+	SkipOtherChannel  SkipReason = "no_shared_channel"
+	SkipFiltered      SkipReason = "filtered_out"
 	SkipNotTargeted   SkipReason = "not_targeted"
 	SkipDisabled      SkipReason = "endpoint_disabled"
 	SkipCreatedLater  SkipReason = "endpoint_created_later"

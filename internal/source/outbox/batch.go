@@ -92,18 +92,15 @@ func scanOffer(columns pgx.Row) (position int64, _ *service.Offer, _ error) {
 		offer      service.Offer
 		event      = &offer.Event
 		occurredAt *int64
-		channels   []string
 	)
-	err := columns.Scan(&position, &offer.PublishedAt, &event.TenantID, &event.Type, &event.Data, &event.ID, &event.OrderingKey, &occurredAt, &channels, &event.Tags)
+	err := columns.Scan(&position, &offer.PublishedAt, &event.TenantID, &event.Type, &event.Data, &event.ID, &event.OrderingKey, &occurredAt, &event.Channels, &event.Tags)
 	if err != nil {
 		return 0, nil, err
 	}
 	if occurredAt != nil {
 		event.OccurredAt = time.UnixMicro(*occurredAt)
 	}
-	if len(channels) > 0 {
-		offer.Refusal = webhook.Invalid("unknown_field", "channels", "this release has no channels, and without them the event would reach more endpoints than was meant; leave channels out")
-	} else if err := webhook.CheckData(event.Data); err != nil && !errors.As(err, &offer.Refusal) {
+	if err := webhook.CheckData(event.Data); err != nil && !errors.As(err, &offer.Refusal) {
 		return 0, nil, err
 	}
 	return position, &offer, nil

@@ -43,7 +43,7 @@ func TestABadRowIsSetAsideAndBlocksNothing(t *testing.T) {
 		{`'acme', 'a', '{}', ordering_key => E'a\nb'`, "invalid_text"},
 		{`'acme', 'a', '{}', tags => '{{a,b},{c,NULL}}'`, "invalid_text"},
 		{`'acme', 'a', '{}', tags => array_fill('t'::text, ARRAY[11])`, "limit_exceeded"},
-		{`'acme', 'a', '{}', channels => '{eu}'`, "unknown_field"},
+		{`'acme', 'a', '{}', channels => '{eu,NULL}'`, "invalid_text"},
 	}
 	onEachRoute(t, func(r *rig) {
 		good := numbered("good", len(cases))
