@@ -57,6 +57,14 @@ func TestPublishing(t *testing.T) {
 		expectTypes(t, tenant, "a", "a", "b")
 	})
 
+	t.Run("a mended file is a rerun, and another file with a like line is not", func(t *testing.T) {
+		tenant := api.Tenant("files")
+		for _, text := range []string{a + "\n{\n" + b, a + "\n" + b, b + "\n" + a} {
+			_, _ = publish(t, tenant, text)
+		}
+		expectTypes(t, tenant, "a", "b", "b", "a")
+	})
+
 	t.Run("a bad line is named, and only those before it are published", func(t *testing.T) {
 		for i, bad := range [][2]string{
 			{`{"type":"b","data":`, "not valid JSON"},

@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"hash"
 	"io"
 	"iter"
 	"slices"
@@ -55,7 +56,8 @@ func readLines(input io.Reader, o Options) iter.Seq2[line, error] {
 		counter := &countingReader{Reader: input}
 		scanner := bufio.NewScanner(transform.NewReader(counter, unicode.BOMOverride(transform.Nop)))
 		scanner.Buffer(nil, longestLine)
-		c, number := completer{o, map[fingerprint]int{}}, 1
+		c, number := completer{o, sha256.New()}, 1
+		fmt.Fprintf(c.soFar, "%q\n", o.Scope)
 		for ; scanner.Scan(); number++ {
 			// Files that were joined end to end have a byte-order mark each.
 			text := bytes.TrimSpace(bytes.TrimPrefix(scanner.Bytes(), []byte("\uFEFF")))
@@ -78,12 +80,11 @@ func readLines(input io.Reader, o Options) iter.Seq2[line, error] {
 	}
 }
 
-type fingerprint [16]byte
-
 // completer gives lines the tenant and the idempotency key that they lack.
 type completer struct {
 	Options
-	occurrences map[fingerprint]int
+	// soFar digests the lines up to this one. Keys made of it repeat in a rerun, but not for a like line in another file.
+	soFar hash.Hash
 }
 
 func (c completer) complete(text []byte) (event []byte, err error) {
@@ -116,8 +117,9 @@ func (c completer) complete(text []byte) (event []byte, err error) {
 			return nil, err
 		}
 	}
+	fmt.Fprintf(c.soFar, "%s\n", text)
 	if given.ID == "" && given.IdempotencyKey == "" {
-		added.IdempotencyKey = c.keyOf(text)
+		added.IdempotencyKey = fmt.Sprintf("line-%x", c.soFar.Sum(nil)[:16])
 	}
 	fields, err := json.Marshal(added, anyData)
 	if err != nil {
@@ -125,15 +127,6 @@ func (c completer) complete(text []byte) (event []byte, err error) {
 	}
 	// The line is not encoded again, which would change its data. Of a repeated name the server takes the last.
 	return slices.Concat(text[:len(text)-1], []byte(","), fields[1:]), nil
-}
-
-// keyOf depends on a line's text and on how often that came before, but not on its place, so that other lines can be
-// mended, added or removed before a rerun.
-func (c completer) keyOf(text []byte) string {
-	sum := sha256.Sum256(slices.Concat([]byte(c.Scope+"\n"), text))
-	same := fingerprint(sum[:])
-	c.occurrences[same]++
-	return fmt.Sprintf("line-%x-%d", same, c.occurrences[same])
 }
 
 // ExplainSyntax words a decoder's error to follow "it is".
