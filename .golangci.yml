@@ -57,7 +57,7 @@ linters:
             - pkg: github.com/ulak-webhooks/ulak/internal
               desc: an example uses only what other programs can
         egress-and-auth:
-          files: ["**/internal/egress/*.go", "**/internal/auth/*.go", "!$test"]
+          files: ["**/internal/egress/*.go", "**/internal/filter/*.go", "**/internal/auth/*.go", "!$test"]
           list-mode: lax
           deny: &upward
             - pkg: github.com/ulak-webhooks/ulak
@@ -68,6 +68,7 @@ linters:
           list-mode: lax
           deny: *upward
           allow:
+            - github.com/ulak-webhooks/ulak/internal/filter
             - github.com/ulak-webhooks/ulak/internal/seal
             - github.com/ulak-webhooks/ulak/internal/store
             - github.com/ulak-webhooks/ulak/internal/webhook
@@ -88,6 +89,7 @@ linters:
             - github.com/ulak-webhooks/ulak/internal/auth
             - github.com/ulak-webhooks/ulak/internal/dispatch
             - github.com/ulak-webhooks/ulak/internal/egress
+            - github.com/ulak-webhooks/ulak/internal/filter
             - github.com/ulak-webhooks/ulak/internal/profile
             - github.com/ulak-webhooks/ulak/internal/store$
             - github.com/ulak-webhooks/ulak/internal/webhook

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/ulak-webhooks/ulak/internal/auth"
+	"github.com/ulak-webhooks/ulak/internal/jsonhttp"
 	"github.com/ulak-webhooks/ulak/internal/service"
 	"github.com/ulak-webhooks/ulak/internal/webhook"
 )
@@ -44,6 +45,7 @@ func New(options Options) http.Handler {
 	s := &server{Options: options, mux: http.NewServeMux(), methods: map[string][]string{}}
 	s.addTenantRoutes()
 	s.addEndpointRoutes()
+	s.addFilterRoutes()
 	s.addPullRoutes()
 	s.addSubscriptionRoutes()
 	s.addPublishRoutes()
@@ -63,10 +65,10 @@ func New(options Options) http.Handler {
 			s.refuse(w, r, err)
 			return
 		}
-		send(w, http.StatusOK, jsonType, text)
+		jsonhttp.SendText(w, http.StatusOK, jsonType, text)
 	})
 	s.handle(http.MethodGet, "/healthz", func(w http.ResponseWriter, _ *http.Request) {
-		send(w, http.StatusOK, jsonType, []byte(`{"status":"ok"}`))
+		jsonhttp.SendText(w, http.StatusOK, jsonType, []byte(`{"status":"ok"}`))
 	})
 	s.handle(http.MethodGet, "/readyz", s.serveReadiness)
 	s.mux.HandleFunc("/", s.refuseRoute)
@@ -107,5 +109,5 @@ func (s *server) serveReadiness(w http.ResponseWriter, r *http.Request) {
 		s.refuse(w, r, webhook.Unavailable(err))
 		return
 	}
-	send(w, http.StatusOK, jsonType, []byte(`{"status":"ready"}`))
+	jsonhttp.SendText(w, http.StatusOK, jsonType, []byte(`{"status":"ready"}`))
 }

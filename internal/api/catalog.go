@@ -16,6 +16,8 @@ type eventType struct {
 	Description string         `json:"description"`
 	Example     jsontext.Value `json:"example,omitzero"`
 	Schema      jsontext.Value `json:"schema,omitzero"`
+	Enforce     bool           `json:"enforce"`
+	Deprecated  bool           `json:"deprecated"`
 	CreatedAt   time.Time      `json:"createdAt"`
 	UpdatedAt   time.Time      `json:"updatedAt"`
 }
@@ -23,7 +25,9 @@ type eventType struct {
 type eventTypeInput struct {
 	Description patch[string]         `json:"description,omitzero"`
 	Example     patch[jsontext.Value] `json:"example,omitzero" doc:"Typical data. A patch replaces it whole."`
-	Schema      patch[jsontext.Value] `json:"schema,omitzero" doc:"A JSON Schema of the data that refers to nothing outside itself. A patch replaces it whole. Publishes are not checked against it."`
+	Schema      patch[jsontext.Value] `json:"schema,omitzero" doc:"A JSON Schema of the data that refers to nothing outside itself. A patch replaces it whole."`
+	Enforce     patch[bool]           `json:"enforce,omitzero" doc:"Refuse a publish whose data does not fit the schema."`
+	Deprecated  patch[bool]           `json:"deprecated,omitzero" doc:"Tell readers of the catalog to move away. Such events are still delivered."`
 }
 
 type newEventTypeInput struct {
@@ -32,7 +36,10 @@ type newEventTypeInput struct {
 }
 
 func (in *eventTypeInput) change() service.EventTypeChange {
-	return service.EventTypeChange{Description: in.Description.change(), Example: rawChange(in.Example), Schema: rawChange(in.Schema)}
+	return service.EventTypeChange{
+		Description: in.Description.change(), Example: rawChange(in.Example), Schema: rawChange(in.Schema),
+		Enforce: in.Enforce.change(), Deprecated: in.Deprecated.change(),
+	}
 }
 
 func rawChange(p patch[jsontext.Value]) service.Change[[]byte] {
@@ -43,7 +50,10 @@ func rawChange(p patch[jsontext.Value]) service.Change[[]byte] {
 }
 
 func showEventType(e webhook.EventType) eventType {
-	return eventType{Name: e.Name, Description: e.Description, Example: e.Example, Schema: e.Schema, CreatedAt: e.CreatedAt, UpdatedAt: e.UpdatedAt}
+	return eventType{
+		Name: e.Name, Description: e.Description, Example: e.Example, Schema: e.Schema, Enforce: e.Enforce, Deprecated: e.Deprecated,
+		CreatedAt: e.CreatedAt, UpdatedAt: e.UpdatedAt,
+	}
 }
 
 func (s *server) addCatalogRoutes() {
@@ -56,6 +66,12 @@ func (s *server) addCatalogRoutes() {
 			page, err := c.EventTypes(ctx, r.page)
 			return listOf(page, showEventType), err
 		})
+	add(s, operation{
+		id: "exportCatalog", method: http.MethodGet, path: root + "/catalog/openapi.json", tag: tag, summary: "Get the catalog as the webhooks of an OpenAPI 3.1 document",
+		query: []parameter{{"profile", "The profile whose requests are described; that of new endpoints unless set."}},
+	}, asCatalogReader, func(ctx context.Context, c service.Catalog, r *request, _ *none) (jsontext.Value, error) {
+		return c.OpenAPI(ctx, r.values["profile"])
+	})
 	add(s, operation{id: "createEventType", method: http.MethodPost, path: path, tag: tag, summary: "Add an event type", status: http.StatusCreated},
 		asOperator, func(ctx context.Context, o service.Operator, _ *request, in *newEventTypeInput) (eventType, error) {
 			saved, err := o.CreateEventType(ctx, in.Name, in.change())

@@ -23,7 +23,7 @@ type endpoint struct {
 	PublicKey   string   `json:"publicKey,omitzero" doc:"What receivers verify with, if the profile signs with a private key."`
 
 	AlsoSignWith                *string    `json:"alsoSignWith"`
-	AlsoSecret                  string     `json:"alsoSecret,omitzero" doc:"Only in the answer to the request that sets it."`
+	AlsoSecret                  string     `json:"alsoSecret,omitzero" doc:"Only in the answer to a request that gives alsoSignWith or alsoSecret."`
 	AlsoPublicKey               string     `json:"alsoPublicKey,omitzero"`
 	PreviousAlsoSecretExpiresAt *time.Time `json:"previousAlsoSecretExpiresAt,omitzero"`
 
@@ -118,6 +118,11 @@ func (in *endpointInput) change() service.EndpointChange {
 type rotationInput struct {
 	Overlap *webhook.Duration `json:"overlap,omitzero" doc:"How long the old secret signs too; the profile's unless set. 0s ends every older secret now."`
 	Secret  string            `json:"secret,omitzero" doc:"The new secret; Ulak makes one unless set."`
+	Also    bool              `json:"also,omitzero" doc:"Rotate alsoSecret instead. The answer then describes that secret."`
+}
+
+type testInput struct {
+	Type string `json:"type,omitzero" doc:"Send the catalog's example of this event type in place of webhook.test."`
 }
 
 type rotation struct {

@@ -37,7 +37,12 @@ func (s *server) addEndpointRoutes() {
 		})
 	add(s, operation{id: "updateEndpoint", method: http.MethodPatch, path: endpointPath, tag: tag, summary: "Change an endpoint with a JSON merge patch"},
 		asManager, func(ctx context.Context, m service.Manager, r *request, in *endpointInput) (endpoint, error) {
-			return s.endpointOrError(m.UpdateEndpoint(ctx, r.PathValue("id"), in.change()))
+			changed, err := m.UpdateEndpoint(ctx, r.PathValue("id"), in.change())
+			shown, err := s.endpointOrError(changed, err)
+			if err == nil && (in.AlsoSignWith.Given || in.AlsoSecret.Given) {
+				shown.AlsoSecret = changed.Credentials.AlsoSecret
+			}
+			return shown, err
 		})
 	add(s, operation{id: "deleteEndpoint", method: http.MethodDelete, path: endpointPath, tag: tag, summary: "Delete an endpoint and cancel its pending deliveries"},
 		asManager, deleteEndpoint)
@@ -62,9 +67,9 @@ func (s *server) addEndpointRoutes() {
 		asManager, func(ctx context.Context, m service.Manager, r *request, _ *none) (none, error) {
 			return none{}, m.EndOverlap(ctx, r.PathValue("id"))
 		})
-	add(s, operation{id: "testEndpoint", method: http.MethodPost, path: endpointPath + "/test", tag: tag, summary: "Send webhook.test now, once"},
-		asManager, func(ctx context.Context, m service.Manager, r *request, _ *none) (testResult, error) {
-			sent, err := m.TestEndpoint(ctx, r.PathValue("id"))
+	add(s, operation{id: "testEndpoint", method: http.MethodPost, path: endpointPath + "/test", tag: tag, summary: "Send webhook.test, or an example, now and once", bodyOptional: true},
+		asManager, func(ctx context.Context, m service.Manager, r *request, in *testInput) (testResult, error) {
+			sent, err := m.TestWithExample(ctx, r.PathValue("id"), in.Type)
 			shown := showAttempt(sent)
 			return testResult{sent.Succeeded(), shown.StatusCode, shown.DurationMs, shown.Failure, shown.Error, shown.Response}, err
 		})
@@ -94,10 +99,17 @@ func deleteEndpoint(ctx context.Context, m service.Manager, r *request, _ *none)
 }
 
 func (s *server) rotateSecret(ctx context.Context, m service.Manager, r *request, in *rotationInput) (rotation, error) {
-	rotated, err := m.RotateSecret(ctx, r.PathValue("id"), in.Secret, (*time.Duration)(in.Overlap))
+	rotate := m.RotateSecret
+	if in.Also {
+		rotate = m.RotateAlsoSecret
+	}
+	rotated, err := rotate(ctx, r.PathValue("id"), in.Secret, (*time.Duration)(in.Overlap))
 	if err != nil {
 		return rotation{}, err
 	}
 	shown := s.showEndpoint(rotated)
+	if in.Also {
+		return rotation{rotated.Credentials.AlsoSecret, shown.AlsoPublicKey, shown.PreviousAlsoSecretExpiresAt}, nil
+	}
 	return rotation{rotated.Credentials.Secret, shown.PublicKey, shown.PreviousSecretExpiresAt}, nil
 }

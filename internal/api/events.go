@@ -40,6 +40,8 @@ type fate struct {
 	DeliveryID *string `json:"deliveryId"`
 	Status     string  `json:"status" doc:"The delivery's status, or skipped if there is no delivery."`
 	Reason     *string `json:"reason" doc:"Why it was skipped (not_subscribed, no_shared_channel, filtered_out, not_targeted, endpoint_disabled, endpoint_created_later, blocked), or the delivery's statusReason."`
+
+	FilterFailed bool `json:"filterFailed,omitzero" doc:"The endpoint's filter ended in an error, so the event was delivered."`
 }
 
 func showEvent(e *webhook.Event) event {
@@ -51,7 +53,7 @@ func showEvent(e *webhook.Event) event {
 
 func showFate(f webhook.Fate) fate {
 	if d := f.Delivery; d != nil {
-		return fate{EndpointID: f.EndpointID, DeliveryID: new(d.Ref.ID()), Status: string(d.Status), Reason: orNil(string(d.Reason))}
+		return fate{EndpointID: f.EndpointID, DeliveryID: new(d.Ref.ID()), Status: string(d.Status), Reason: orNil(string(d.Reason)), FilterFailed: f.FilterFailed}
 	}
 	return fate{EndpointID: f.EndpointID, Status: "skipped", Reason: new(string(f.Skipped))}
 }

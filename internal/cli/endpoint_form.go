@@ -131,8 +131,8 @@ func (f *endpointForm) value(flag endpointFlag) (any, error) {
 		return words(given...), err
 	case flag.name == "description":
 		return flags.GetString(flag.name)
-	case flag.name == "secret":
-		return secretFlag(f.command, "")
+	case strings.HasSuffix(flag.name, "secret"):
+		return secretIn(f.command, flag.name, "")
 	}
 	text, err := flagOrVariable(f.command, flag.name, "")
 	if err != nil || flag.kind == textField {

@@ -21,7 +21,7 @@ func newEndpointsCommand() *cobra.Command {
 		newEndpointStatusCommand("pause", "Stop sending to an endpoint, and collect its deliveries"),
 		newEndpointStatusCommand("resume", "Make an endpoint active, and send its backlog"),
 		newEndpointStatusCommand("disable", "Stop sending to an endpoint, and collect no more deliveries"),
-		newEndpointDeleteCommand(), newEndpointTestCommand(), newRotateSecretCommand(), newEndOverlapCommand())
+		newEndpointDeleteCommand(), newEndpointTestCommand(), newTryFilterCommand(), newRotateSecretCommand(), newEndOverlapCommand())
 }
 
 func newEndpointsListCommand() *cobra.Command {
@@ -153,8 +153,9 @@ func agrees(ctx context.Context) bool {
 
 func newEndpointTestCommand() *cobra.Command {
 	command := &cobra.Command{Use: "test ID", Short: "Send webhook.test to an endpoint now, and exit 1 if that fails"}
+	eventType := command.Flags().String("type", "", "send the catalog's example of this event `type` instead")
 	return forOne(command, endpointIDs, func(ctx context.Context, p *printer, tenant client.Tenant, id string) error {
-		sent, err := tenant.TestEndpoint(ctx, id)
+		sent, err := tenant.TestEndpoint(ctx, id, *eventType)
 		if err != nil {
 			return err
 		}
@@ -167,6 +168,7 @@ func newEndpointTestCommand() *cobra.Command {
 
 func newRotateSecretCommand() *cobra.Command {
 	command := &cobra.Command{Use: "rotate-secret ID", Short: "Give an endpoint a new secret, and show it"}
+	also := command.Flags().Bool("also", false, "rotate the secret of the second profile instead")
 	command.Flags().String("overlap", "", "`duration` for which the old secret signs too; 0s ends it now (default: the profile's)")
 	command.Flags().String("secret", "", "the new `secret`; - reads it from standard input (default: a generated one)")
 	return forOne(command, endpointIDs, func(ctx context.Context, p *printer, tenant client.Tenant, id string) error {
@@ -175,7 +177,7 @@ func newRotateSecretCommand() *cobra.Command {
 		if err = cmp.Or(overlapErr, err); err != nil {
 			return err
 		}
-		rotated, err := tenant.RotateSecret(ctx, id, secret, overlap)
+		rotated, err := tenant.RotateSecret(ctx, id, secret, overlap, *also)
 		if err != nil {
 			return err
 		}

@@ -48,6 +48,9 @@ func newEventShowCommand() *cobra.Command {
 		}
 		rows := [][]string{{"ENDPOINT", "STATUS", "DELIVERY"}}
 		for _, fate := range event.Endpoints {
+			if fate.FilterFailed {
+				fate.Status += ", after an error in the filter"
+			}
 			rows = append(rows, []string{fate.EndpointID, withReason(fate.Status, fate.Reason), fate.DeliveryID})
 		}
 		if len(rows) > 1 {

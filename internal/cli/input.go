@@ -81,13 +81,17 @@ func readInput(ctx context.Context, path string) ([]byte, error) {
 
 // secretFlag reads "-" from standard input, where other users of the machine cannot see it.
 func secretFlag(command *cobra.Command, variable string) (string, error) {
-	secret, err := flagOrVariable(command, "secret", variable)
+	return secretIn(command, "secret", variable)
+}
+
+func secretIn(command *cobra.Command, name, variable string) (string, error) {
+	secret, err := flagOrVariable(command, name, variable)
 	if err != nil || secret != "-" {
 		return secret, err
 	}
 	text, err := readInput(command.Context(), "-")
 	if secret = strings.TrimSpace(string(text)); err == nil && secret == "" {
-		err = badInput("--secret is -, but standard input is empty")
+		err = badInput("--%s is -, but standard input is empty", name)
 	}
 	return secret, err
 }

@@ -76,17 +76,20 @@ func (t Tenant) DeleteEndpoint(ctx context.Context, id string) error {
 	return t.remove(ctx, t.Path("endpoints", id))
 }
 
-// TestEndpoint sends webhook.test now, once.
-func (t Tenant) TestEndpoint(ctx context.Context, id string) (TestResult, error) {
-	return Call[TestResult](ctx, t.Client, http.MethodPost, t.Path("endpoints", id, "test"), nil)
+// TestEndpoint sends the catalog's example of an event type now, once, or webhook.test if the type is empty.
+func (t Tenant) TestEndpoint(ctx context.Context, id, eventType string) (TestResult, error) {
+	return Call[TestResult](ctx, t.Client, http.MethodPost, t.Path("endpoints", id, "test"), struct {
+		Type string `json:"type,omitzero"`
+	}{eventType})
 }
 
 // RotateSecret leaves an empty secret or overlap to the server.
-func (t Tenant) RotateSecret(ctx context.Context, id, secret, overlap string) (Rotation, error) {
+func (t Tenant) RotateSecret(ctx context.Context, id, secret, overlap string, also bool) (Rotation, error) {
 	return Call[Rotation](ctx, t.Client, http.MethodPost, t.Path("endpoints", id, "rotate-secret"), struct {
 		Secret  string `json:"secret,omitzero"`
 		Overlap string `json:"overlap,omitzero"`
-	}{secret, overlap})
+		Also    bool   `json:"also,omitzero"`
+	}{secret, overlap, also})
 }
 
 // EndOverlap stops the endpoint's previous secret from signing.
@@ -97,4 +100,18 @@ func (t Tenant) EndOverlap(ctx context.Context, id string) error {
 func (c *Client) remove(ctx context.Context, path string) error {
 	_, err := Call[jsontext.Value](ctx, c, http.MethodDelete, path, nil)
 	return err
+}
+
+// FilterTrials says what a filter makes of a tenant's latest events.
+type FilterTrials struct {
+	Raw
+	Data []struct {
+		EventID, Type, Error string
+		Delivered            bool
+	}
+}
+
+// TryFilter changes nothing. An empty event type means all.
+func (t Tenant) TryFilter(ctx context.Context, filter, eventType string) (FilterTrials, error) {
+	return Call[FilterTrials](ctx, t.Client, http.MethodPost, t.Path("filters", "test"), map[string]string{"filter": filter, "type": eventType})
 }

@@ -47,7 +47,10 @@ type Event struct {
 }
 
 // Fate is what became of an event at one endpoint.
-type Fate struct{ EndpointID, DeliveryID, Status, Reason string }
+type Fate struct {
+	EndpointID, DeliveryID, Status, Reason string
+	FilterFailed                           bool
+}
 
 // Publish publishes one event.
 func (t Tenant) Publish(ctx context.Context, event NewEvent) (Receipt, error) {

@@ -12,10 +12,14 @@ type EventTypeChange struct {
 	Description Change[string]
 	Example     Change[[]byte] // JSON, replaced whole
 	Schema      Change[[]byte] // a JSON Schema, replaced whole
+	Enforce     Change[bool]
+	Deprecated  Change[bool]
 
 	Archived       Change[bool]
 	FeatureFlag    Change[string]
 	SchemaVersions []byte // replaced whenever Schema is given
+
+	allow func(stored *webhook.EventType, exists bool) error
 }
 
 // EventType returns an entry.
@@ -41,6 +45,7 @@ func (o Operator) CreateEventType(ctx context.Context, name string, fields Event
 // PutEventType adds or replaces an entry.
 func (o Operator) PutEventType(ctx context.Context, name string, fields EventTypeChange) (webhook.EventType, error) {
 	fields.Description.Given, fields.Example.Given, fields.Schema.Given = true, true, true
+	fields.Enforce.Given, fields.Deprecated.Given = true, true
 	return o.saveEventType(ctx, name, fields, func(bool) error { return nil })
 }
 
@@ -80,6 +85,11 @@ func (o Operator) saveEventType(ctx context.Context, name string, c EventTypeCha
 		}
 	}
 	return s.store.SaveEventType(ctx, name, func(entry *webhook.EventType, exists bool) error {
+		if c.allow != nil {
+			if err := c.allow(entry, exists); err != nil {
+				return err
+			}
+		}
 		c.Description.applyTo(&entry.Description)
 		c.Example.applyTo(&entry.Example)
 		c.Schema.applyTo(&entry.Schema)
@@ -88,11 +98,30 @@ func (o Operator) saveEventType(ctx context.Context, name string, c EventTypeCha
 		}
 		c.Archived.applyTo(&entry.Archived)
 		c.FeatureFlag.applyTo(&entry.FeatureFlag)
-		return allow(exists)
+		c.Enforce.applyTo(&entry.Enforce)
+		c.Deprecated.applyTo(&entry.Deprecated)
+		if err := allow(exists); err != nil || !entry.Enforce {
+			return err
+		}
+		return checkEnforceable(entry)
 	})
 }
 
 // DeleteEventType removes an entry.
 func (o Operator) DeleteEventType(ctx context.Context, name string) error {
 	return o.service.store.DeleteEventType(ctx, name)
+}
+
+func (s *Service) example(ctx context.Context, eventType string) ([]byte, error) {
+	if err := webhook.CheckEventType("type", eventType, s.limits.EventTypeLength); err != nil {
+		return nil, err
+	}
+	if err := s.blocked.Refuse("type", eventType); err != nil {
+		return nil, err
+	}
+	entry, err := s.store.EventType(ctx, eventType)
+	if webhook.KindOf(err) == webhook.KindNotFound || err == nil && entry.Example == nil {
+		return nil, webhook.Invalid("no_example", "type", "the catalog has no example of %s; choose a type that has one, or leave type out", webhook.Quote(eventType))
+	}
+	return entry.Example, err
 }

@@ -37,6 +37,8 @@ type EndpointChange struct {
 	Ordered     Change[bool]
 	UID         Change[string]
 	Metadata    Change[webhook.Metadata] // replaced whole
+	Disabled    Change[bool]             // true leaves a paused endpoint paused; false resumes any that is stopped
+	readable    bool
 
 	// Only the operator sets these.
 	Profile      Change[string]
@@ -92,6 +94,9 @@ func (m Manager) check(ctx context.Context, c *EndpointChange, currentProfile st
 		}
 	}
 	if c.Channels.Value, err = checkLabels("channels", c.Channels.Value, m.service.limits); err != nil {
+		return err
+	}
+	if c.Filter.Value, err = checkFilter(c.Filter.Value); err != nil {
 		return err
 	}
 	if err := webhook.CheckText("description", c.Description.Value, longestDescription); err != nil {
@@ -151,6 +156,13 @@ func (s *Service) apply(c EndpointChange, e *webhook.Endpoint, now time.Time) er
 	c.Description.applyTo(&e.Description)
 	c.RateLimit.applyTo(&e.RateLimit)
 	c.Ordered.applyTo(&e.Ordered)
+	switch stopped := e.Status == webhook.EndpointPaused || e.Status == webhook.EndpointDisabled; {
+	case c.Disabled.Value && !stopped:
+		e.SetStatus(webhook.EndpointDisabled, webhook.ReasonManual, now)
+	case c.Disabled.Given && !c.Disabled.Value && stopped:
+		e.SetStatus(webhook.EndpointActive, "", now)
+	}
+	e.Readable = e.Readable || c.readable
 	c.UID.applyTo(&e.UID)
 	c.Metadata.applyTo(&e.Metadata)
 	c.Profile.applyTo(&e.Profile)

@@ -45,7 +45,6 @@ func (s *Service) PublicKey(endpoint *webhook.Endpoint) string {
 
 // CreateEndpoint adds an endpoint. Only the operator may choose its id; otherwise leave that empty.
 func (m Manager) CreateEndpoint(ctx context.Context, id string, fields EndpointChange) (*webhook.Endpoint, error) {
-	s := m.service
 	if id != "" {
 		if !m.isOperator {
 			return nil, operatorOnly("id")
@@ -54,6 +53,11 @@ func (m Manager) CreateEndpoint(ctx context.Context, id string, fields EndpointC
 			return nil, err
 		}
 	}
+	return m.createEndpoint(ctx, id, fields, m.service.defaultProfile)
+}
+
+func (m Manager) createEndpoint(ctx context.Context, id string, fields EndpointChange, defaultProfile string) (*webhook.Endpoint, error) {
+	s := m.service
 	fields.URL.Given = true
 	pull, err := fields.isPull(false)
 	if err != nil {
@@ -62,10 +66,10 @@ func (m Manager) CreateEndpoint(ctx context.Context, id string, fields EndpointC
 	if err := fields.fitKind(pull); err != nil {
 		return nil, err
 	}
-	if err := m.check(ctx, &fields, s.defaultProfile); err != nil {
+	if err := m.check(ctx, &fields, defaultProfile); err != nil {
 		return nil, err
 	}
-	format, err := s.profile(cmp.Or(fields.Profile.Value, s.defaultProfile))
+	format, err := s.profile(cmp.Or(fields.Profile.Value, defaultProfile))
 	if err != nil {
 		return nil, err
 	}
@@ -118,36 +122,56 @@ func (m Manager) SetEndpointStatus(ctx context.Context, id string, status webhoo
 
 // RotateSecret gives the endpoint a new secret, made by Ulak if secret is empty. A nil overlap means the profile's.
 func (m Manager) RotateSecret(ctx context.Context, id, secret string, overlap *time.Duration) (*webhook.Endpoint, error) {
-	if overlap != nil && *overlap > longestOverlap {
-		return nil, webhook.Invalid("invalid_value", "overlap", "overlap can be at most %s", webhook.Duration(longestOverlap))
+	return m.update(ctx, id, func(e *webhook.Endpoint, now time.Time) error {
+		return m.service.rotate(&e.Credentials, e.Profile, secret, overlap, now)
+	})
+}
+
+// RotateAlsoSecret is RotateSecret for the endpoint's second profile. Only the operator may bring the secret.
+func (m Manager) RotateAlsoSecret(ctx context.Context, id, secret string, overlap *time.Duration) (*webhook.Endpoint, error) {
+	if secret != "" && !m.isOperator {
+		return nil, operatorOnly("secret")
 	}
 	return m.update(ctx, id, func(e *webhook.Endpoint, now time.Time) error {
-		format, err := m.service.profile(e.Profile)
-		if err != nil {
-			return err
+		if e.AlsoSignWith == "" {
+			return webhook.Invalid("invalid_value", "also", "the endpoint has no alsoSignWith, and so no second secret; leave also out")
 		}
-		secret := cmp.Or(strings.TrimSpace(secret), format.NewSecret())
-		if err := format.CheckSecret("secret", secret); err != nil {
-			return err
-		}
-		if secret == e.Credentials.Secret {
-			return webhook.Invalid("invalid_secret", "secret", "that is the endpoint's current secret; give a new one, or leave secret out")
-		}
-		if overlap != nil {
-			return e.Credentials.Rotate(secret, *overlap, now)
-		}
-		if format.RotationOverlap == 0 && !e.Credentials.OverlapEnd(now).IsZero() {
-			// Only an explicit "0s" may cut a running overlap short.
-			return e.Credentials.Rotate(secret, longestOverlap, now)
-		}
-		return e.Credentials.Rotate(secret, format.RotationOverlap, now)
+		second := e.Credentials.Also()
+		err := m.service.rotate(&second, e.AlsoSignWith, secret, overlap, now)
+		e.Credentials.AlsoSecret, e.Credentials.AlsoPrevious = second.Secret, second.Previous
+		return err
 	})
+}
+
+func (s *Service) rotate(held *webhook.Credentials, profileName, secret string, overlap *time.Duration, now time.Time) error {
+	if overlap != nil && *overlap > longestOverlap {
+		return webhook.Invalid("invalid_value", "overlap", "overlap can be at most %s", webhook.Duration(longestOverlap))
+	}
+	format, err := s.profile(profileName)
+	if err != nil {
+		return err
+	}
+	secret = cmp.Or(strings.TrimSpace(secret), format.NewSecret())
+	if err := format.CheckSecret("secret", secret); err != nil {
+		return err
+	}
+	if secret == held.Secret {
+		return webhook.Invalid("invalid_secret", "secret", "that is the endpoint's current secret; give a new one, or leave secret out")
+	}
+	if overlap != nil {
+		return held.Rotate(secret, *overlap, now)
+	}
+	if format.RotationOverlap == 0 && !held.OverlapEnd(now).IsZero() {
+		// Only an explicit "0s" may cut a running overlap short.
+		return held.Rotate(secret, longestOverlap, now)
+	}
+	return held.Rotate(secret, format.RotationOverlap, now)
 }
 
 // EndOverlap stops every older secret from signing.
 func (m Manager) EndOverlap(ctx context.Context, id string) error {
 	_, err := m.update(ctx, id, func(e *webhook.Endpoint, _ time.Time) error {
-		e.Credentials.Previous = nil
+		e.Credentials.Previous, e.Credentials.AlsoPrevious = nil, nil
 		return nil
 	})
 	return err
@@ -156,6 +180,11 @@ func (m Manager) EndOverlap(ctx context.Context, id string) error {
 // TestEndpoint sends the profile's test event now, once, whatever the endpoint's status. Nothing is stored of it,
 // except that a pull endpoint gets it through its queue.
 func (m Manager) TestEndpoint(ctx context.Context, id string) (webhook.Attempt, error) {
+	return m.TestWithExample(ctx, id, "")
+}
+
+// TestWithExample is TestEndpoint with the catalog's example of an event type, unless that is empty.
+func (m Manager) TestWithExample(ctx context.Context, id, eventType string) (webhook.Attempt, error) {
 	s := m.service
 	endpoint, err := m.Endpoint(ctx, id)
 	if err != nil {
@@ -165,12 +194,18 @@ func (m Manager) TestEndpoint(ctx context.Context, id string) (webhook.Attempt, 
 	if err != nil {
 		return webhook.Attempt{}, err
 	}
+	event := webhook.Event{TenantID: m.tenantID, Type: cmp.Or(strings.TrimSpace(eventType), webhook.TestEventType), Data: format.TestData, IsTest: true}
+	if event.Type != webhook.TestEventType {
+		if event.Data, err = s.example(ctx, event.Type); err != nil {
+			return webhook.Attempt{}, err
+		}
+	}
 	if err := s.store.SpendManualSend(ctx, m.tenantID, s.limits.ManualSendsPerMinute); err != nil {
 		return webhook.Attempt{}, err
 	}
 	if endpoint.Pull {
-		return s.testPull(ctx, endpoint, format)
+		return s.testPull(ctx, endpoint, format, event)
 	}
-	event := &webhook.Event{TenantID: m.tenantID, ID: webhook.NewID(), Type: webhook.TestEventType, Data: format.TestData, OccurredAt: time.Now().UTC()}
-	return s.sender.Send(ctx, endpoint, event, webhook.NewID()), nil
+	event.ID, event.OccurredAt = webhook.NewID(), time.Now().UTC()
+	return s.sender.Send(ctx, endpoint, &event, webhook.NewID()), nil
 }

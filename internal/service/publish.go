@@ -80,6 +80,9 @@ func blame(index int, err error) error {
 }
 
 func (p Publisher) commit(ctx context.Context, publications []Publication) ([]webhook.Receipt, error) {
+	if err := p.service.markMisfits(ctx, publications); err != nil {
+		return nil, err
+	}
 	receipts, err := p.service.store.Publish(ctx, publications)
 	for i, receipt := range receipts {
 		if receipt.BlockedBy != "" {

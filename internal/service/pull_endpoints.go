@@ -48,7 +48,7 @@ func (c *EndpointChange) fitKind(pull bool) error {
 }
 
 // testPull queues the test event, and waits a little for a consumer to acknowledge it.
-func (s *Service) testPull(ctx context.Context, endpoint *webhook.Endpoint, format *profile.Profile) (webhook.Attempt, error) {
+func (s *Service) testPull(ctx context.Context, endpoint *webhook.Endpoint, format *profile.Profile, event webhook.Event) (webhook.Attempt, error) {
 	began, wait := time.Now(), min(cmp.Or(endpoint.Timeout, format.Timeout), longestPullTest)
 	failed := func(reason string) webhook.Attempt {
 		return webhook.Attempt{StartedAt: began, Duration: time.Since(began), Failure: webhook.FailureUnacknowledged, Error: reason}
@@ -56,7 +56,7 @@ func (s *Service) testPull(ctx context.Context, endpoint *webhook.Endpoint, form
 	if endpoint.Status != webhook.EndpointActive {
 		return failed("the endpoint is " + string(endpoint.Status) + ", so polls get nothing; resume it first"), nil
 	}
-	event := webhook.Event{TenantID: endpoint.TenantID, Type: webhook.TestEventType, Data: format.TestData, EndpointIDs: []string{endpoint.ID}}
+	event.EndpointIDs = []string{endpoint.ID}
 	receipts, err := s.store.Publish(ctx, []store.Publication{{Event: event}})
 	if err != nil {
 		return webhook.Attempt{}, err

@@ -32,21 +32,26 @@ func checkJSON(field string, text []byte) error {
 	return nil
 }
 
-// checkSchema refuses what is not a JSON Schema that stands on its own. Without $schema it is read as draft 2020-12.
 func checkSchema(text []byte) error {
+	_, err := compileSchema(text, compilePattern)
+	return err
+}
+
+// compileSchema refuses what is not a JSON Schema that stands on its own. Without $schema it is read as draft 2020-12.
+func compileSchema(text []byte, patterns jsonschema.RegexpEngine) (schema *jsonschema.Schema, err error) {
 	const largest, deepest = 64 << 10, 64
-	refuse := func(format string, args ...any) error {
-		return webhook.Invalid("invalid_schema", "schema", format, args...)
+	refuse := func(format string, args ...any) (*jsonschema.Schema, error) {
+		return nil, webhook.Invalid("invalid_schema", "schema", format, args...)
 	}
 	if len(text) > largest {
 		return refuse("schema can be at most %d KiB; move repeated parts to $defs", largest>>10)
 	}
 	if err := checkJSON("schema", text); err != nil {
-		return err
+		return nil, err
 	}
 	document, err := jsonschema.UnmarshalJSON(bytes.NewReader(text))
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if !nestsWithin(document, deepest) {
 		return refuse("schema can nest at most %d levels deep; move inner parts to $defs", deepest)
@@ -54,9 +59,9 @@ func checkSchema(text []byte) error {
 	compiler := jsonschema.NewCompiler()
 	compiler.DefaultDraft(jsonschema.Draft2020)
 	compiler.UseLoader(jsonschema.SchemeURLLoader{}) // knows no scheme, whereas the default reads files
-	compiler.UseRegexpEngine(compilePattern)
+	compiler.UseRegexpEngine(patterns)
 	if err = compiler.AddResource(schemaAddress, document); err == nil {
-		_, err = compiler.Compile(schemaAddress)
+		schema, err = compiler.Compile(schemaAddress)
 	}
 	if outside, is := errors.AsType[*jsonschema.LoadURLError](err); is {
 		return refuse("schema refers to %s, and Ulak fetches nothing; put that part under $defs", webhook.Quote(strings.TrimPrefix(outside.URL, "ulak:///")))
@@ -71,7 +76,16 @@ func checkSchema(text []byte) error {
 	if err != nil {
 		return refuse("schema is not a valid JSON Schema: %.400s", strings.ReplaceAll(err.Error(), schemaAddress, ""))
 	}
-	return nil
+	return schema, nil
+}
+
+// exactPattern is for a schema that is enforced.
+func exactPattern(pattern string) (jsonschema.Regexp, error) {
+	compiled, err := regexp.Compile(pattern)
+	if err != nil {
+		return nil, fmt.Errorf("to be enforced, a pattern must be in RE2 syntax: %w", err)
+	}
+	return compiled, nil
 }
 
 // compilePattern lets through what JSON Schema allows and Go's expressions lack, such as a lookahead. No data is matched.

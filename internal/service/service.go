@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"log/slog"
 	"strings"
+	"sync/atomic"
 
 	"github.com/ulak-webhooks/ulak/internal/dispatch"
 	"github.com/ulak-webhooks/ulak/internal/egress"
@@ -37,6 +38,7 @@ type Service struct {
 	limits         webhook.Limits
 	outboxes       []Outbox
 	blockedEvents  *blockedEvents
+	validators     atomic.Pointer[validators]
 }
 
 // New returns a Service.

@@ -20,6 +20,7 @@ const (
 // cache holds what the hot paths would otherwise read for every call.
 type cache[V comparable] struct {
 	expires bool
+	trust   time.Duration
 	weigh   func(V) int
 	loads   singleflight.Group
 
@@ -35,7 +36,7 @@ type cached[V any] struct {
 }
 
 func newCache[V comparable](expires bool, weigh func(V) int) *cache[V] {
-	return &cache[V]{expires: expires, weigh: weigh, entries: map[string]cached[V]{}}
+	return &cache[V]{expires: expires, trust: trustFor, weigh: weigh, entries: map[string]cached[V]{}}
 }
 
 // peek returns the cached value, however old, or the zero value; and the generation to pass to put.
@@ -52,7 +53,7 @@ func (c *cache[V]) get(ctx context.Context, key string, load func(ctx context.Co
 		oldest time.Time
 	)
 	if c.expires {
-		oldest = time.Now().Add(-trustFor)
+		oldest = time.Now().Add(-c.trust)
 	}
 	for {
 		entry, generation := c.peek(key)

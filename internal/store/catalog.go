@@ -1,17 +1,19 @@
 package store
 
 import (
+	"bytes"
 	"context"
 
 	"github.com/ulak-webhooks/ulak/internal/webhook"
 )
 
-const selectEventTypes = `SELECT key, name, description, example, schema, created_at, updated_at, versions, archived, feature FROM ulak.event_types`
+const selectEventTypes = `SELECT key, name, description, example, schema, created_at, updated_at, versions, archived, feature,
+	enforce, deprecated FROM ulak.event_types`
 
 func scanEventType(row Row) (found marked[webhook.EventType], err error) {
 	e := &found.item
 	err = row.Scan(&found.mark.key, &e.Name, &e.Description, &e.Example, &e.Schema, timeColumn{&e.CreatedAt}, timeColumn{&e.UpdatedAt},
-		&e.SchemaVersions, &e.Archived, &e.FeatureFlag)
+		&e.SchemaVersions, &e.Archived, &e.FeatureFlag, &e.Enforce, &e.Deprecated)
 	found.mark.at = micros(e.CreatedAt)
 	return found, err
 }
@@ -31,23 +33,25 @@ func (s *Store) EventTypes(ctx context.Context, request PageRequest) (Page[webho
 // SaveEventType stores what change makes of an entry, which is blank if it does not exist yet.
 func (s *Store) SaveEventType(ctx context.Context, name string, change func(entry *webhook.EventType, exists bool) error) (webhook.EventType, error) {
 	var entry webhook.EventType
-	err := s.write(ctx, []string{deploymentLock}, func(ctx context.Context, t *txn) error {
+	err := s.writeCatalog(ctx, func(ctx context.Context, t *txn) (bool, error) {
 		stored, exists, err := queryOne(ctx, t, scanEventType, selectEventTypes+` WHERE name = $1`, name)
 		if err != nil {
-			return err
+			return false, err
 		}
 		if entry = stored.item; !exists {
 			entry = webhook.EventType{Name: name, CreatedAt: t.now}
 		}
 		if err := change(&entry, exists); err != nil {
-			return err
+			return false, err
 		}
 		entry.UpdatedAt = t.now
+		t.forgetArchived()
 		t.later(`INSERT INTO ulak.event_types (key, name, description, example, schema, created_at, updated_at) VALUES ($1, $2, $3, $4, $5, $6, $6)
 			ON CONFLICT (name) DO UPDATE SET description = $3, example = $4, schema = $5, updated_at = $6`,
 			webhook.NewKey(), name, entry.Description, entry.Example, entry.Schema, t.changes.Now)
 		t.later(`UPDATE ulak.event_types SET versions = $2, archived = $3, feature = $4 WHERE name = $1`, name, entry.SchemaVersions, entry.Archived, entry.FeatureFlag)
-		return nil
+		t.later(`UPDATE ulak.event_types SET enforce = $2, deprecated = $3 WHERE name = $1`, name, entry.Enforce, entry.Deprecated)
+		return entry.Enforce != stored.item.Enforce || entry.Enforce && !bytes.Equal(entry.Schema, stored.item.Schema), nil
 	})
 	return entry, err
 }
@@ -55,6 +59,7 @@ func (s *Store) SaveEventType(ctx context.Context, name string, change func(entr
 // DeleteEventType removes an entry from the catalog. Events and subscriptions are not affected.
 func (s *Store) DeleteEventType(ctx context.Context, name string) error {
 	return s.write(ctx, []string{deploymentLock}, func(ctx context.Context, t *txn) error {
+		t.forgetArchived()
 		deleted, err := t.Exec(ctx, `DELETE FROM ulak.event_types WHERE name = $1`, name)
 		return missing(deleted > 0, err, "event type", name)
 	})

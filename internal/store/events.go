@@ -9,14 +9,14 @@ import (
 	"github.com/ulak-webhooks/ulak/internal/webhook"
 )
 
-const eventColumns = `e.pos, e.sequence, e.id, e.type, e.occurred_at, e.ordering_key, e.tags, e.endpoint_ids, e.blocked_by, e.channels`
+const eventColumns = `e.pos, e.sequence, e.id, e.type, e.occurred_at, e.ordering_key, e.tags, e.endpoint_ids, e.blocked_by, e.channels, e.alias, e.raw`
 
 func (s *Store) scanEvent(row Row, tenantID string, extra ...any) (*webhook.Event, error) {
 	e := &webhook.Event{TenantID: tenantID}
 	var occurredAt int64
 	err := row.Scan(append([]any{
 		&e.Position, &e.Sequence, &e.ID, &e.Type, &occurredAt, &e.OrderingKey, fromJSON(&e.Tags), fromJSON(&e.EndpointIDs), &e.BlockedBy,
-		fromJSON(&e.Channels),
+		fromJSON(&e.Channels), &e.Alias, &e.Raw,
 	}, extra...)...)
 	e.OccurredAt = time.UnixMicro(occurredAt).UTC()
 	// A type can be blocked after its events were stored.
@@ -101,7 +101,7 @@ func (s *Store) Event(ctx context.Context, tenantID, id string) (*webhook.Event,
 	var fates []webhook.Fate
 	delivered := map[webhook.Key]bool{}
 	for _, delivery := range deliveries {
-		fates = append(fates, webhook.Fate{EndpointID: delivery.EndpointID, Delivery: delivery})
+		fates = append(fates, webhook.Fate{EndpointID: delivery.EndpointID, Delivery: delivery, FilterFailed: skipped[delivery.Ref.Endpoint] == filterFailed})
 		delivered[delivery.Ref.Endpoint] = true
 	}
 	for _, endpoint := range v.endpoints {

@@ -4,10 +4,12 @@ import (
 	"bytes"
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
 
+	"github.com/ulak-webhooks/ulak/internal/filter"
 	"github.com/ulak-webhooks/ulak/internal/webhook"
 )
 
@@ -21,9 +23,12 @@ type Publication struct {
 	IdempotencyKey string
 	// PublishedAt, if set, stands in for a missing occurrence time. A repeat need not have the same.
 	PublishedAt time.Time
+	// Misfit refuses the event, unless it repeats one that was accepted before its schema said so.
+	Misfit *webhook.Error
 }
 
-// RepeatError reports a publication that uses an earlier one's idempotency key or event id for something else.
+// RepeatError reports a publication that uses an earlier one's idempotency key or event id for something else, or
+// that repeats none and has a Misfit.
 type RepeatError struct {
 	Index   int // of the publication
 	Refusal *webhook.Error
@@ -35,12 +40,18 @@ func (e *RepeatError) Unwrap() error { return e.Refusal }
 type publishCall struct {
 	items    []publishItem
 	receipts []webhook.Receipt
+
+	// By tenant, and only for those that have filters.
+	found   map[string]*view // as the commit found it
+	budgets map[string]*filter.Budget
 }
 
 type publishItem struct {
 	event       *webhook.Event
 	key, ownID  Name // Text is empty if the caller gave none
 	fingerprint []byte
+	misfit      *webhook.Error
+	verdicts    map[string]filter.Verdict // by expression
 }
 
 // Publish stores all of the events, with a delivery for each endpoint that matches, or none of them. When it returns
@@ -54,16 +65,22 @@ func (s *Store) Publish(ctx context.Context, publications []Publication) ([]webh
 		w.locks = append(w.locks, publication.Event.TenantID)
 	}
 	w.locks = slices.Compact(w.locks)
-	if err := s.committer.call(ctx, w); err != nil {
-		return nil, err
+	for {
+		s.judge(call)
+		switch err := s.committer.call(ctx, w); {
+		case err == nil:
+			return call.receipts, nil
+		case !errors.Is(err, errUnjudged):
+			return nil, err
+		}
 	}
-	return call.receipts, nil
 }
 
 // prepare does on the caller's goroutine what needs no lock.
 func (s *Store) prepare(publication Publication) publishItem {
 	event := &publication.Event
 	item := publishItem{event: event, key: Name{event.TenantID, publication.IdempotencyKey}, ownID: Name{event.TenantID, event.ID}}
+	item.misfit = publication.Misfit
 	if event.BlockedBy = s.blocked.Blocks(event.Type); event.BlockedBy != "" {
 		event.Data = nil
 	}
@@ -133,12 +150,32 @@ func (call *publishCall) findConflict(facts *Facts) error {
 			return &RepeatError{i, webhook.Errorf(webhook.KindConflict, "idempotency_key_reused",
 				"idempotency key %s was used for a different event; send the same event again, or use a new key", webhook.Quote(item.key.Text))}
 		}
+		if _, taken := facts.EventIDs[item.ownID]; taken && item.event.Alias != "" {
+			// Unlike an id, an alias does not make a repeat; only the idempotency key does.
+			if _, repeated := facts.IdempotencyKeys[item.key]; !repeated {
+				return &RepeatError{i, webhook.AliasTaken("message", "eventId", item.event.Alias)}
+			}
+		}
 		if conflicts(item, item.ownID, facts.EventIDs, ids) {
 			return &RepeatError{i, webhook.Errorf(webhook.KindConflict, "event_id_reused",
 				"event id %s belongs to a different event; send the same event again, or use a new id", webhook.Quote(item.ownID.Text))}
 		}
+		if item.misfit != nil {
+			if _, repeated := facts.prior(&item); !repeated {
+				return &RepeatError{i, item.misfit}
+			}
+		}
 	}
 	return nil
+}
+
+// prior returns the earlier publish that item repeats, if there is one.
+func (f *Facts) prior(item *publishItem) (Prior, bool) {
+	prior, repeated := f.IdempotencyKeys[item.key]
+	if !repeated {
+		prior, repeated = f.EventIDs[item.ownID]
+	}
+	return prior, repeated
 }
 
 func (t *txn) stagePublish(ctx context.Context, w *write) error {
@@ -146,12 +183,13 @@ func (t *txn) stagePublish(ctx context.Context, w *write) error {
 	if w.refusal = call.findConflict(t.facts); w.refusal != nil {
 		return nil
 	}
+	if complete, err := t.hasVerdicts(ctx, call); !complete {
+		w.refusal = errUnjudged
+		return err
+	}
 	call.receipts = make([]webhook.Receipt, len(call.items))
 	for i, item := range call.items {
-		prior, repeated := t.facts.IdempotencyKeys[item.key]
-		if !repeated {
-			prior, repeated = t.facts.EventIDs[item.ownID]
-		}
+		prior, repeated := t.facts.prior(&item)
 		if !repeated {
 			tenant, err := t.publisher(ctx, item.event.TenantID)
 			if err != nil {
@@ -175,11 +213,19 @@ func (t *txn) stageEvent(tenant *publisher, item publishItem) Prior {
 	// Other reasons can be worked out later from the event and the subscription.
 	var skipped map[webhook.Key]webhook.SkipReason
 	for _, endpoint := range tenant.view.endpoints {
-		switch reason := endpoint.Skips(event); reason {
+		reason := endpoint.Skips(event)
+		if reason == "" && endpoint.Filter != "" && !endpoint.IsTestedBy(event) {
+			if verdict := item.verdicts[endpoint.Filter]; verdict.Drops {
+				reason = webhook.SkipFiltered
+			} else if verdict.Err != nil {
+				put(&skipped, endpoint.Key, filterFailed)
+			}
+		}
+		switch reason {
 		case "":
 			t.stageDelivery(tenant, endpoint, event)
 			row.DeliveryCount++
-		case webhook.SkipDisabled, webhook.SkipOtherChannel:
+		case webhook.SkipDisabled, webhook.SkipOtherChannel, webhook.SkipFiltered:
 			put(&skipped, endpoint.Key, reason)
 		}
 	}

@@ -44,13 +44,20 @@ func (s *Store) countReplay(ctx context.Context, job *replayJob, endpoint *webho
 	const step = 10_000
 	for walk := *job; ; {
 		rows, err := s.candidates(ctx, s.db, &walk, endpoint, step)
+		if err != nil {
+			return 0, err
+		}
+		verdicts, err := s.judgeCandidates(ctx, job, endpoint, rows)
+		if err != nil {
+			return 0, err
+		}
 		for _, row := range rows {
-			if walk.after = row.event.Position; row.wanted {
+			if walk.after = row.event.Position; row.wanted && !verdicts.drops[walk.after] {
 				total++
 			}
 		}
 		if len(rows) < step {
-			return total, err
+			return total, nil
 		}
 	}
 }
@@ -67,8 +74,7 @@ func (s *Store) advanceReplays(ctx context.Context) (soon bool, err error) {
 			WHERE q.endpoint = $1 AND q.pos > $2 AND q.pos <= $3 AND q.tries = 0 AND q.started_at > 0 AND p.key = $1 AND p.status <> 'disabled'`,
 			job.lane.Endpoint, job.batchAfter, job.after)
 		if err == nil && waiting <= replayStep/2 {
-			err = s.write(ctx, []string{job.lane.TenantID, historyLock}, func(ctx context.Context, t *txn) error { return t.stepReplay(ctx, job) })
-			soon = true
+			soon, err = true, s.stepReplay(ctx, job)
 		}
 		if err != nil {
 			return false, err
@@ -80,7 +86,15 @@ func (s *Store) advanceReplays(ctx context.Context) (soon bool, err error) {
 	return soon, nil
 }
 
-func (t *txn) stepReplay(ctx context.Context, seen *replayJob) error {
+func (s *Store) stepReplay(ctx context.Context, job *replayJob) error {
+	verdicts, err := s.judgeNextStep(ctx, job)
+	if err != nil {
+		return err
+	}
+	return s.write(ctx, []string{job.lane.TenantID, historyLock}, func(ctx context.Context, t *txn) error { return t.stepReplay(ctx, job, verdicts) })
+}
+
+func (t *txn) stepReplay(ctx context.Context, seen *replayJob, verdicts replayVerdicts) error {
 	job, _, err := queryOne(ctx, t, scanReplay, selectReplays+` WHERE r.key = $1 AND r.status = 'running' AND r.after_pos = $2`, seen.key, seen.after)
 	if job == nil {
 		return err // canceled, or another node has taken this step
@@ -94,7 +108,7 @@ func (t *txn) stepReplay(ctx context.Context, seen *replayJob) error {
 		return nil
 	}
 	rows, err := t.store.candidates(ctx, t, job, endpoint, replayStep)
-	if err != nil {
+	if err != nil || !verdicts.apply(job, endpoint, rows) {
 		return err
 	}
 	if job.batchAfter = job.after; len(rows) > 0 {

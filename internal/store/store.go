@@ -8,6 +8,7 @@ import (
 	"math"
 	"sync/atomic"
 
+	"github.com/ulak-webhooks/ulak/internal/filter"
 	"github.com/ulak-webhooks/ulak/internal/seal"
 	"github.com/ulak-webhooks/ulak/internal/webhook"
 )
@@ -34,9 +35,14 @@ type Store struct {
 	committer *committer
 	views     *cache[*view]
 	apiKeys   *cache[*webhook.APIKey]
+	enforced  *cache[*Enforced]
+	filters   filter.Cache
 	lease     atomic.Pointer[Lease]
 	tallies   tallies
 	polls     waitingPolls
+
+	tenantNames *cache[string]    // ids, by id or uid
+	archived    *cache[*[]string] // one entry: the sorted names of archived event types
 
 	replayStarted chan struct{}
 }
@@ -47,6 +53,10 @@ func Open(ctx context.Context, db Database, options Options) (*Store, error) {
 	s.replayStarted = make(chan struct{}, 1)
 	s.views = newCache(s.cluster != nil, (*view).weight)
 	s.apiKeys = newCache(s.cluster != nil, func(*webhook.APIKey) int { return 1 })
+	s.tenantNames = newCache(s.cluster != nil, func(string) int { return 1 })
+	s.archived = newCache(s.cluster != nil, func(*[]string) int { return 1 })
+	s.enforced = newCache(s.cluster != nil, func(*Enforced) int { return 1 })
+	s.enforced.trust = trustEnforcedFor
 	latest, err := queryValue[webhook.Position](ctx, db, `SELECT pos FROM (SELECT max(pos) AS pos FROM ulak.events
 		UNION ALL SELECT max(pos) FROM ulak.idempotency_keys) ends WHERE pos IS NOT NULL ORDER BY pos DESC`)
 	if err != nil {

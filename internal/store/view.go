@@ -14,6 +14,7 @@ type view struct {
 	tenant    webhook.Key
 	version   int64
 	endpoints []*webhook.Endpoint // by key
+	filtered  []*webhook.Endpoint // those of them that have a filter
 }
 
 // weight is capped so that one very large tenant does not empty the cache.
@@ -46,6 +47,11 @@ func (s *Store) readView(ctx context.Context, db Reader, tenantID string, old *v
 	}
 	current.endpoints, err = queryAll(ctx, db, s.scanEndpoint, selectEndpoints+` WHERE p.tenant = $1 AND p.deleted_at = 0`, current.tenant)
 	slices.SortFunc(current.endpoints, func(a, b *webhook.Endpoint) int { return cmp.Compare(a.Key, b.Key) })
+	for _, endpoint := range current.endpoints {
+		if endpoint.Filter != "" {
+			current.filtered = append(current.filtered, endpoint)
+		}
+	}
 	return current, err
 }
 

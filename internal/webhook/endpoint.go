@@ -86,7 +86,7 @@ func (e *Endpoint) sharesChannel(event *Event) bool {
 
 // IsTestedBy finds the test of a pull endpoint, which has to go through its queue.
 func (e *Endpoint) IsTestedBy(event *Event) bool {
-	return e.Pull && event.Type == TestEventType && len(event.EndpointIDs) > 0
+	return e.Pull && (event.Type == TestEventType || event.IsTest) && len(event.EndpointIDs) > 0
 }
 
 // SetStatus changes the status. Making an endpoint active also gives it a clean record, even if it was active.
@@ -156,5 +156,19 @@ func (c *Credentials) Rotate(secret string, overlap time.Duration, now time.Time
 		c.Previous = []PreviousSecret{{Secret: c.Secret, ExpiresAt: now.Add(overlap)}}
 	}
 	c.Secret = secret
+	return nil
+}
+
+// Add is Rotate, except that it leaves earlier overlaps running.
+func (c *Credentials) Add(secret string, overlap time.Duration, now time.Time) error {
+	const mostPrevious = 10
+	if overlap == 0 {
+		return c.Rotate(secret, 0, now)
+	}
+	running := slices.DeleteFunc(slices.Clone(c.Previous), func(p PreviousSecret) bool { return !now.Before(p.ExpiresAt) || p.Secret == secret })
+	if len(running) >= mostPrevious {
+		return Errorf(KindConflict, "too_many_secrets", "%d older secrets still sign; wait for one to expire, or rotate with no grace period to end them all", len(running))
+	}
+	c.Secret, c.Previous = secret, slices.Insert(running, 0, PreviousSecret{Secret: c.Secret, ExpiresAt: now.Add(overlap)})
 	return nil
 }

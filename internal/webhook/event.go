@@ -21,8 +21,11 @@ type Event struct {
 	Tags        []string
 	EndpointIDs []string // if not empty, only these endpoints may get it
 	BlockedBy   string
+	Alias       string // the Svix API's eventId
+	Raw         bool   // Data is a JSON string, whose text is sent where the body is the bare data
 	Position    Position
 	Sequence    int64
+	IsTest      bool // a test send; this is not stored
 }
 
 // Receipt is the answer to a publish.
@@ -51,6 +54,8 @@ type Fate struct {
 	EndpointID string
 	Delivery   *Delivery
 	Skipped    SkipReason
+
+	FilterFailed bool // the endpoint's filter gave no answer, so the event was not dropped
 }
 
 // CheckData refuses data that is not one JSON value in UTF-8.

@@ -22,6 +22,8 @@ type EventType struct {
 	Description string
 	Example     []byte // JSON, or nil
 	Schema      []byte // a JSON Schema of the data, or nil
+	Enforce     bool   // data that does not fit Schema is refused
+	Deprecated  bool
 	CreatedAt   time.Time
 	UpdatedAt   time.Time
 

@@ -95,6 +95,8 @@ CREATE TABLE ulak.events (
     endpoint_ids   TEXT NOT NULL DEFAULT '',
     skipped        TEXT NOT NULL DEFAULT '',
     blocked_by     TEXT NOT NULL DEFAULT '',
+    alias          TEXT NOT NULL DEFAULT '',
+    raw            BOOLEAN NOT NULL DEFAULT FALSE,
     fingerprint    BYTEA,
     data           BYTEA,
     PRIMARY KEY (tenant, pos)
@@ -260,6 +262,13 @@ CREATE TABLE ulak.api_keys (
 CREATE INDEX api_keys_by_age ON ulak.api_keys (created_at, key);
 CREATE INDEX api_keys_by_tenant ON ulak.api_keys (tenant_id);
 
+-- Portal links that were logged out before they expired.
+CREATE TABLE ulak.ended_links (
+    hash       BYTEA PRIMARY KEY,
+    expires_at BIGINT NOT NULL
+);
+CREATE INDEX ended_links_by_expiry ON ulak.ended_links (expires_at);
+
 CREATE TABLE ulak.event_types (
     key         BIGINT PRIMARY KEY,
     name        TEXT NOT NULL UNIQUE,
@@ -267,6 +276,8 @@ CREATE TABLE ulak.event_types (
     example     BYTEA,
     schema      BYTEA,
     versions    BYTEA,
+    enforce     BOOLEAN NOT NULL DEFAULT FALSE,
+    deprecated  BOOLEAN NOT NULL DEFAULT FALSE,
     archived    BOOLEAN NOT NULL DEFAULT FALSE,
     feature     TEXT NOT NULL DEFAULT '',
     created_at  BIGINT NOT NULL,

@@ -94,6 +94,8 @@ CREATE TABLE events (
     endpoint_ids   TEXT NOT NULL DEFAULT '',
     skipped        TEXT NOT NULL DEFAULT '',
     blocked_by     TEXT NOT NULL DEFAULT '',
+    alias          TEXT NOT NULL DEFAULT '',
+    raw            INTEGER NOT NULL DEFAULT FALSE,
     fingerprint    BLOB,
     data           BLOB
 ) STRICT;
@@ -242,6 +244,13 @@ CREATE TABLE api_keys (
 CREATE INDEX api_keys_by_age ON api_keys (created_at, key);
 CREATE INDEX api_keys_by_tenant ON api_keys (tenant_id);
 
+-- Portal links that were logged out before they expired.
+CREATE TABLE ended_links (
+    hash       BLOB PRIMARY KEY,
+    expires_at INTEGER NOT NULL
+) STRICT;
+CREATE INDEX ended_links_by_expiry ON ended_links (expires_at);
+
 CREATE TABLE event_types (
     key         INTEGER PRIMARY KEY,
     name        TEXT NOT NULL UNIQUE,
@@ -249,6 +258,8 @@ CREATE TABLE event_types (
     example     BLOB,
     schema      BLOB,
     versions    BLOB,
+    enforce     INTEGER NOT NULL DEFAULT FALSE,
+    deprecated  INTEGER NOT NULL DEFAULT FALSE,
     archived    INTEGER NOT NULL DEFAULT FALSE,
     feature     TEXT NOT NULL DEFAULT '',
     created_at  INTEGER NOT NULL,

@@ -1,0 +1,64 @@
+package store
+
+import (
+	"context"
+	"maps"
+	"time"
+
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+// Every publish asks which types are enforced, and the answer seldom changes. So a cluster trusts it for longer than
+// other cached values, and a change waits longer.
+const (
+	trustEnforcedFor  = 500 * time.Millisecond
+	settleEnforcedFor = trustEnforcedFor + settleFor
+)
+
+// Enforced holds the schemas that publishes must fit, by event type. It is shared: do not change it. The same pointer
+// is returned for as long as nothing changes.
+type Enforced struct {
+	Schemas   map[string][]byte
+	changedAt map[string]int64
+}
+
+// Enforced returns what is enforced now. Once a change has been answered, it holds on every node.
+func (s *Store) Enforced(ctx context.Context) (*Enforced, error) {
+	return s.enforced.get(ctx, "", func(ctx context.Context, old *Enforced) (*Enforced, error) {
+		if old != nil {
+			current, err := s.readEnforced(ctx, `SELECT name, updated_at, NULL FROM ulak.event_types WHERE enforce`)
+			if err != nil || maps.Equal(current.changedAt, old.changedAt) {
+				return old, err
+			}
+		}
+		return s.readEnforced(ctx, `SELECT name, updated_at, schema FROM ulak.event_types WHERE enforce`)
+	})
+}
+
+func (s *Store) readEnforced(ctx context.Context, sql string) (*Enforced, error) {
+	entries, err := queryAll(ctx, s.db, func(row Row) (e webhook.EventType, err error) {
+		err = row.Scan(&e.Name, timeColumn{&e.UpdatedAt}, &e.Schema)
+		return e, err
+	}, sql)
+	var found Enforced
+	for _, entry := range entries {
+		put(&found.Schemas, entry.Name, entry.Schema)
+		put(&found.changedAt, entry.Name, micros(entry.UpdatedAt))
+	}
+	return &found, err
+}
+
+// writeCatalog runs a task that reports whether it changed what is enforced.
+func (s *Store) writeCatalog(ctx context.Context, task func(context.Context, *txn) (bool, error)) error {
+	var changed bool
+	err := s.write(ctx, []string{deploymentLock}, func(ctx context.Context, t *txn) (err error) {
+		if changed, err = task(ctx, t); changed {
+			t.afterwards = append(t.afterwards, func() { s.enforced.forget("") })
+		}
+		return err
+	})
+	if err == nil && changed && s.cluster != nil {
+		time.Sleep(settleEnforcedFor)
+	}
+	return err
+}
