@@ -84,6 +84,11 @@ var calls = map[string]call{
 	"updateEventType": {needs: operator, body: `{"example":null}`},
 	"deleteEventType": {needs: operator},
 
+	"importRecords":    {needs: operator, body: `{"records":[{"record":"tenant","id":"imported"}]}`},
+	"exportTenants":    {needs: operator},
+	"exportEndpoints":  {needs: operator, query: "?secrets=true"},
+	"exportEventTypes": {needs: operator},
+
 	"listAPIKeys":  {needs: operator},
 	"createAPIKey": {needs: operator, body: `{"permissions":["events:publish"]}`},
 	"getAPIKey":    {needs: operator},

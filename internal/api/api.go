@@ -54,6 +54,7 @@ func New(options Options) http.Handler {
 	s.addReplayRoutes()
 	s.addStatisticsRoutes()
 	s.addCatalogRoutes()
+	s.addImportRoutes()
 	s.addKeyRoutes()
 	s.addPortalLinkRoutes()
 	s.addOutboxRoutes()

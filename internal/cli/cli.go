@@ -49,7 +49,7 @@ func newRootCommand() *cobra.Command {
 	addGroup(root, "Use a running server", newPublishCommand(), newEndpointsCommand(), newEventsCommand(), newDeliveriesCommand(),
 		newRetryCommand(), newReplayCommand(), newKeysCommand(), newPortalLinkCommand())
 	addGroup(root, "Build a receiver", newListenCommand(), newVerifyCommand(), newProfileCommand())
-	addGroup(root, "Look after an installation", newMigrateCommand(), newMigrateStoreCommand(), newOutboxCommand(), newBenchCommand())
+	addGroup(root, "Look after an installation", newImportCommand(), newExportCommand(), newMigrateCommand(), newMigrateStoreCommand(), newOutboxCommand(), newBenchCommand())
 	return root
 }
 

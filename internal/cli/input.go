@@ -56,6 +56,10 @@ func openInput(path string) (*os.File, error) {
 
 // readInput returns a file's text without its byte-order mark. Ctrl-C ends a wait for standard input.
 func readInput(ctx context.Context, path string) ([]byte, error) {
+	return readAtMost(ctx, path, largestInput)
+}
+
+func readAtMost(ctx context.Context, path string, largest int) ([]byte, error) {
 	file, err := openInput(path)
 	if err != nil {
 		return nil, err
@@ -65,15 +69,15 @@ func readInput(ctx context.Context, path string) ([]byte, error) {
 	go func() {
 		defer func() { _ = file.Close() }()
 		var err error
-		text, err = io.ReadAll(io.LimitReader(transform.NewReader(file, unicodetext.BOMOverride(transform.Nop)), largestInput+1))
+		text, err = io.ReadAll(io.LimitReader(transform.NewReader(file, unicodetext.BOMOverride(transform.Nop)), int64(largest)+1))
 		done <- err
 	}()
 	select {
 	case <-ctx.Done():
 		return nil, context.Cause(ctx)
 	case err := <-done:
-		if len(text) > largestInput {
-			return nil, badInput("%s is larger than %s; check that it is the right file", file.Name(), formatSize(largestInput))
+		if len(text) > largest {
+			return nil, badInput("%s is larger than %s; check that it is the right file", file.Name(), formatSize(largest))
 		}
 		return text, withStatus(exitBadInput, err)
 	}

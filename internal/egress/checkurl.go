@@ -16,6 +16,16 @@ const saveLookupTimeout = 2 * time.Second
 // that does not resolve, unless only an allowed network could excuse its suffix, its port or its lack of TLS.
 // Its error is a *webhook.Error.
 func (c *Client) CheckURL(ctx context.Context, raw string, httpsOnly bool) (string, error) {
+	return c.checkURL(ctx, raw, httpsOnly, true)
+}
+
+// CheckKnownURL is CheckURL for URLs that come by the thousand. It looks a name up only if an allowed network must
+// excuse it; the others meet the address rules when they are dialled.
+func (c *Client) CheckKnownURL(ctx context.Context, raw string, httpsOnly bool) (string, error) {
+	return c.checkURL(ctx, raw, httpsOnly, false)
+}
+
+func (c *Client) checkURL(ctx context.Context, raw string, httpsOnly, lookUp bool) (string, error) {
 	if err := c.checkLength(strings.TrimSpace(raw)); err != nil {
 		return "", err
 	}
@@ -31,6 +41,9 @@ func (c *Client) CheckURL(ctx context.Context, raw string, httpsOnly bool) (stri
 	ctx, cancel := context.WithTimeout(ctx, saveLookupTimeout)
 	defer cancel()
 	d := destination{host: t.host, port: t.port, needsTLS: httpsOnly && t.scheme == "http"}
+	if !lookUp && !d.host.addr.IsValid() && d.restriction() == nil {
+		return normal, nil
+	}
 	_, err := c.guard.permitted(ctx, d)
 	if _, unresolved := errors.AsType[*lookupError](err); unresolved {
 		refused = d.restriction()

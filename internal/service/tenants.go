@@ -29,7 +29,6 @@ func (o Operator) SearchTenants(ctx context.Context, text string, page PageReque
 
 // PutTenant sets a tenant's name and limits, creating it if need be.
 func (o Operator) PutTenant(ctx context.Context, tenant webhook.Tenant) (webhook.Tenant, error) {
-	const mostEndpoints = 1_000_000
 	if err := webhook.CheckTenantID(tenant.ID); err != nil {
 		return tenant, err
 	}
@@ -37,10 +36,18 @@ func (o Operator) PutTenant(ctx context.Context, tenant webhook.Tenant) (webhook
 	if err := webhook.CheckLabel("name", tenant.Name, longestName); err != nil {
 		return tenant, err
 	}
-	if limit := tenant.MaxEndpoints; limit != nil && (*limit < 0 || *limit > mostEndpoints) {
-		return tenant, webhook.Invalid("invalid_value", "limits.endpoints", "limits.endpoints must be from 0 to %d, or null for the deployment's limit", mostEndpoints)
+	if err := checkEndpointLimit("limits.endpoints", tenant.MaxEndpoints); err != nil {
+		return tenant, err
 	}
 	return o.service.store.PutTenant(ctx, tenant)
+}
+
+func checkEndpointLimit(field string, limit *int) error {
+	const mostEndpoints = 1_000_000
+	if limit != nil && (*limit < 0 || *limit > mostEndpoints) {
+		return webhook.Invalid("invalid_value", field, "%s must be from 0 to %d, or null for the deployment's limit", field, mostEndpoints)
+	}
+	return nil
 }
 
 // DeleteTenant deletes a tenant with all its data and the API keys bound to it.

@@ -10,11 +10,12 @@ import (
 const (
 	healthColumns = `p.reset_at, p.consecutive_failures, p.failing_since, p.sole_failure, p.held_until, p.paced_to, p.probe_wait, p.probe_at`
 
-	selectEndpoints = `SELECT p.key, t.id, p.id, p.pull, p.url, p.events, p.description, p.profile, p.timeout, p.concurrency, p.rate_limit,
+	endpointColumns = `p.key, t.id, p.id, p.pull, p.url, p.events, p.description, p.profile, p.timeout, p.concurrency, p.rate_limit,
 		p.retry, p.ordered, p.status, p.status_reason, p.status_since, p.created_at, p.updated_at, p.uid, p.metadata, p.readable,
 		p.sealing_key, p.credentials,
 		p.channels, p.filter, p.also_sign_with, ` +
-		healthColumns + ` FROM ulak.endpoints p JOIN ulak.tenants t ON t.key = p.tenant`
+		healthColumns
+	selectEndpoints = `SELECT ` + endpointColumns + ` FROM ulak.endpoints p JOIN ulak.tenants t ON t.key = p.tenant`
 
 	// A deleted endpoint keeps its row for as long as deliveries refer to it, but not its secrets.
 	wipeEndpoint = `url = '', description = '', filter = '', uid = '', metadata = '', sealing_key = '', credentials = NULL`
@@ -86,8 +87,8 @@ func (s *Store) Endpoints(ctx context.Context, filter EndpointFilter, request Pa
 	return list.page(ctx, s.db, request)
 }
 
-// CreateEndpoint stores a new, active endpoint and fills in its key and times. The tenant's own limit, if it has one,
-// replaces defaultLimit.
+// CreateEndpoint stores a new endpoint, active unless it is given as disabled, and fills in its key and times. The
+// tenant's own limit, if it has one, replaces defaultLimit.
 func (s *Store) CreateEndpoint(ctx context.Context, e *webhook.Endpoint, defaultLimit int) error {
 	return s.write(ctx, []string{e.TenantID}, func(ctx context.Context, t *txn) error {
 		key, tenant, err := t.findOrCreateTenant(ctx, e.TenantID)
@@ -116,7 +117,10 @@ func (s *Store) CreateEndpoint(ctx context.Context, e *webhook.Endpoint, default
 			return webhook.Invalid("endpoint_limit", "", "this tenant can have at most %d endpoints (max-endpoints); delete one, or ask the operator to raise the limit", limit)
 		}
 		e.Key, e.CreatedAt = webhook.NewKey(), t.now
-		e.SetStatus(webhook.EndpointActive, "", t.now)
+		disabled := e.Status == webhook.EndpointDisabled
+		if e.SetStatus(webhook.EndpointActive, "", t.now); disabled {
+			e.SetStatus(webhook.EndpointDisabled, webhook.ReasonManual, t.now)
+		}
 		t.later(`INSERT INTO ulak.endpoints (key, tenant, id, pull, created_at) VALUES ($1, $2, $3, $4, $5)`, e.Key, key, e.ID, e.Pull, t.changes.Now)
 		t.saveEndpoint(e)
 		return nil
@@ -147,6 +151,12 @@ func (t *txn) changeEndpoint(ctx context.Context, e *webhook.Endpoint) error {
 }
 
 func (t *txn) saveEndpoint(e *webhook.Endpoint) {
+	t.writeEndpoint(e)
+	put(&t.health, e.Key, &e.Health)
+	t.touch(e.TenantID)
+}
+
+func (t *txn) writeEndpoint(e *webhook.Endpoint) {
 	e.UpdatedAt = t.now
 	// stopped_at is when the wait for pause-hold began; going from paused to disabled does not start it again.
 	t.later(`UPDATE ulak.endpoints SET url = $2, events = $3, description = $4, profile = $5, timeout = $6, concurrency = $7,
@@ -163,8 +173,6 @@ func (t *txn) saveEndpoint(e *webhook.Endpoint) {
 		keyID, sealed := t.store.seal(e)
 		t.later(`UPDATE ulak.endpoints SET sealing_key = $2, credentials = $3 WHERE key = $1`, e.Key, keyID, sealed)
 	}
-	put(&t.health, e.Key, &e.Health)
-	t.touch(e.TenantID)
 }
 
 // DeleteEndpoint deletes an endpoint and cancels its pending deliveries: the first of them now, the rest in upkeep.

@@ -8,7 +8,10 @@ import (
 	"github.com/ulak-webhooks/ulak/internal/webhook"
 )
 
-const selectTenants = `SELECT key, id, name, max_endpoints, created_at, uid, metadata, throttle_rate, updated_at FROM ulak.tenants`
+const (
+	tenantColumns = `key, id, name, max_endpoints, created_at, uid, metadata, throttle_rate, updated_at`
+	selectTenants = `SELECT ` + tenantColumns + ` FROM ulak.tenants`
+)
 
 func scanTenant(row Row) (found marked[webhook.Tenant], err error) {
 	tenant := &found.item
@@ -82,10 +85,13 @@ func (s *Store) PutTenant(ctx context.Context, tenant webhook.Tenant) (webhook.T
 // DeleteTenant hides a tenant and all its data at once, and revokes the keys bound to it. Upkeep removes the rows.
 func (s *Store) DeleteTenant(ctx context.Context, id string) error {
 	return s.write(ctx, []string{id}, func(ctx context.Context, t *txn) error {
-		key, err := tenantKey(ctx, t, id)
-		if err := missing(key != 0, err, "tenant", id); err != nil {
+		tenant, found, err := findTenant(ctx, t, id)
+		if err := missing(found, err, "tenant", id); err != nil {
 			return err
 		}
+		key := tenant.mark.key
+		t.retireName(id)
+		t.retireName(tenant.item.UID)
 		t.later(`UPDATE ulak.tenants SET deleted_at = $2, name = '', uid = '', metadata = '' WHERE key = $1`, key, t.changes.Now)
 		t.later(`UPDATE ulak.endpoints SET deleted_at = $2, stopped_at = 0, `+wipeEndpoint+` WHERE tenant = $1 AND deleted_at = 0`, key, t.changes.Now)
 		t.later(`DELETE FROM ulak.replays WHERE tenant = $1`, key)

@@ -1,0 +1,167 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ulak-webhooks/ulak/internal/cli/records"
+	"github.com/ulak-webhooks/ulak/internal/client"
+)
+
+const (
+	largestImport = 1 << 30
+	mostRemarks   = 10 // of those that ask for no mending
+)
+
+func newImportCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use: "import FILE", Short: "Import tenants, endpoints and event types from a file or from Svix", Args: arguments(1, 1),
+		Long: `Import tenants, endpoints and event types from JSON Lines or CSV; - is standard input.
+
+Every row is checked first, and nothing is imported if one is bad. What exists already is
+left as it is, so a rerun changes nothing. The fields, in any letter case or spacing:
+
+` + fieldTable(records.FieldNames()),
+		Example: `  ulak import endpoints.csv --profile hummytummy --dry-run
+  ulak import tenants.csv --record tenant`,
+	}
+	flags := command.Flags()
+	flags.String("record", "", "`kind` of the rows that name none: tenant, endpoint or eventType (default: endpoint)")
+	flags.String("profile", "", "`name` of the profile of endpoints that name none (default: the server's)")
+	flags.StringArray("ignore", nil, "pass over the column or field with this `name`; repeatable")
+	overImport(command, func(ctx context.Context, tenantID string, args []string) ([]records.Row, error) {
+		o, errs := records.Options{Tenant: tenantID}, [4]error{}
+		o.Kind, errs[0] = flagOrVariable(command, "record", "")
+		o.Profile, errs[1] = flagOrVariable(command, "profile", "")
+		o.Ignore, errs[2] = flags.GetStringArray("ignore")
+		o.Ignore = append(o.Ignore, strings.Split(strings.Join(o.Ignore, ","), ",")...)
+		_, errs[3] = records.ParseKind(cmp.Or(o.Kind, records.Endpoint))
+		if err := cmp.Or(errs[:]...); err != nil {
+			return nil, withStatus(exitBadInput, err)
+		}
+		text, err := readAtMost(ctx, args[0], largestImport)
+		if err != nil {
+			return nil, err
+		}
+		rows, err := records.Read(text, o)
+		all := len(rows)
+		rows = slices.DeleteFunc(rows, func(row records.Row) bool { return tenantID != "" && cmp.Or(row.TenantID, tenantID) != tenantID })
+		if len(rows) < all {
+			fmt.Fprint(command.ErrOrStderr(), sentence("Passing over %s of tenants other than %s.", counted(all-len(rows), "row", "rows"), tenantID))
+		}
+		return rows, withStatus(exitBadInput, err)
+	})
+	command.ValidArgsFunction = nil // files
+	command.AddCommand(newImportSvixCommand())
+	return command
+}
+
+func fieldTable(names []string) string {
+	var lines []string
+	for line := range slices.Chunk(names, 7) {
+		lines = append(lines, "  "+strings.Join(line, " "))
+	}
+	return strings.Join(lines, "\n")
+}
+
+// overImport finishes a command that imports the rows that read finds.
+func overImport(command *cobra.Command, read func(ctx context.Context, tenantID string, args []string) ([]records.Row, error)) {
+	var (
+		how     client.Import
+		skipBad bool
+	)
+	flags := command.Flags()
+	flags.BoolVar(&how.DryRun, "dry-run", false, "report what would happen, and change nothing")
+	flags.BoolVar(&how.Update, "update", false, "set the given fields of what exists already")
+	flags.BoolVar(&how.NewSecrets, "new-secrets", false, "make a secret for each new endpoint that has none")
+	flags.BoolVar(&skipBad, "skip-bad", false, "import the good rows although others are bad")
+	overAPI(command, func(ctx context.Context, r remote, args []string) error {
+		tenant, err := r.namedTenant()
+		if err != nil {
+			return err
+		}
+		// A wrong address or key shows before the input is read, which can take long.
+		if _, err := tenant.Import(ctx, client.Import{DryRun: true}); err != nil {
+			return err
+		}
+		rows, err := read(ctx, tenant.ID, args)
+		if err != nil {
+			return err
+		}
+		if len(rows) == 0 {
+			return badInput("there are no rows to import; check the input, and --tenant if it is given")
+		}
+		return importRows(ctx, r.printer, tenant.Client, rows, how, skipBad)
+	})
+	flags.Lookup("tenant").Usage = "import only the tenant with this `id`, which also gets the endpoints that name none; $" + tenantVariable
+}
+
+func importRows(ctx context.Context, p *printer, api *client.Client, rows []records.Row, how client.Import, skipBad bool) error {
+	send := func(dryRun bool, doing string) (records.Report, error) {
+		bar, how := newProgressBar(p.command.ErrOrStderr()), how
+		defer bar.clear()
+		how.DryRun = dryRun
+		return records.Send(ctx, api, rows, how, func(done int) {
+			bar.show(int64(done), int64(len(rows)), fmt.Sprintf("%s %d of %d rows", doing, done, len(rows)))
+		})
+	}
+	var (
+		report records.Report
+		err    error
+	)
+	if how.DryRun || !skipBad {
+		if report, err = send(true, "checked"); err != nil {
+			return err
+		}
+	}
+	if !how.DryRun && len(report.Bad) == 0 {
+		report, err = send(false, "imported")
+	}
+	printErr := p.result(encoded{report}, describeImport(report))
+	switch bad := counted(len(report.Bad), "row is", "rows are"); {
+	case err != nil:
+		return errors.Join(err, errors.New("the import stopped part of the way; run it again to finish"))
+	case len(report.Bad) > 0 && !skipBad && report.DryRun:
+		return badInput("%s bad, and nothing was imported; mend the input, or pass --skip-bad", bad)
+	case len(report.Bad) > 0 && !skipBad:
+		return withStatus(exitConflict, fmt.Errorf("%s no longer good, as something changed after the check; the others were imported", bad))
+	}
+	return printErr
+}
+
+func describeImport(r records.Report) string {
+	var text strings.Builder
+	for _, bad := range r.Bad {
+		text.WriteString(sentence("%s: %s", bad.Place, bad.Detail))
+	}
+	verb := "Imported"
+	if r.DryRun {
+		verb = "Would import"
+	}
+	text.WriteString(sentence("%s %s, %s and %s; %d updated, %d unchanged, %d bad.", verb, counted(r.Created.Tenants, "tenant", "tenants"),
+		counted(r.Created.Endpoints, "endpoint", "endpoints"), counted(r.Created.EventTypes, "event type", "event types"), r.Updated, r.Unchanged, len(r.Bad)))
+	if len(r.Differing) > 0 {
+		text.WriteString(sentence("%s already with other values, which only --update replaces: %s.", counted(len(r.Differing), "row exists", "rows exist"), firstOf(r.Differing)))
+	}
+	if len(r.OverLimit) > 0 {
+		var tenants []string
+		for _, usage := range r.OverLimit {
+			tenants = append(tenants, fmt.Sprintf("%s (%d of %d)", usage.TenantID, usage.Endpoints, usage.Limit))
+		}
+		text.WriteString(sentence("Over the endpoint limit, and unable to add more until it is raised: %s.", firstOf(tenants)))
+	}
+	return text.String()
+}
+
+func firstOf(items []string) string {
+	if len(items) > mostRemarks {
+		return fmt.Sprintf("%s and %d more, which --json lists", strings.Join(items[:mostRemarks], ", "), len(items)-mostRemarks)
+	}
+	return strings.Join(items, ", ")
+}

@@ -1,0 +1,145 @@
+package records
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/ulak-webhooks/ulak/internal/client"
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+const (
+	batchRows  = 500
+	batchBytes = 8 << 20
+	mostTries  = 10
+)
+
+// Remark is what is wrong with one row.
+type Remark struct {
+	Place  string `json:"place"`
+	Detail string `json:"detail"`
+}
+
+// Counts is a number of rows of each kind.
+type Counts struct {
+	Tenants    int `json:"tenants"`
+	Endpoints  int `json:"endpoints"`
+	EventTypes int `json:"eventTypes"`
+}
+
+// Report is what an import did, or what it would do. Rows are in the order of the input.
+type Report struct {
+	DryRun    bool           `json:"dryRun"`
+	Created   Counts         `json:"created"`
+	Updated   int            `json:"updated"`
+	Unchanged int            `json:"unchanged"`
+	Differing []string       `json:"differing"` // the places of rows that exist with other values, and were left so
+	Bad       []Remark       `json:"bad"`
+	OverLimit []client.Usage `json:"overLimit"`
+}
+
+type verdict struct{ outcome, detail string }
+
+// Send imports rows with the options of how, in batches. After an error, the report holds the batches before it.
+func Send(ctx context.Context, api *client.Client, rows []Row, how client.Import, progress func(done int)) (Report, error) {
+	s := sender{api: api, rows: rows, how: how, verdicts: make([]verdict, len(rows)), usage: map[string]client.Usage{}}
+	// Tenants go first, so that their limits are known when their endpoints come.
+	var tenants, others []int
+	for i, row := range rows {
+		switch {
+		case row.Err != nil:
+			s.verdicts[i] = verdict{"refused", row.Err.Error()}
+		case len(row.JSON) > batchBytes:
+			s.verdicts[i] = verdict{"refused", fmt.Sprintf("it is larger than %d MiB; shorten it", batchBytes>>20)}
+		case row.Kind == Tenant:
+			tenants = append(tenants, i)
+		default:
+			others = append(others, i)
+		}
+	}
+	for left := append(tenants, others...); len(left) > 0; {
+		count, size := 0, 0
+		for ; count < min(len(left), batchRows) && size < batchBytes/2; count++ {
+			size += len(rows[left[count]].JSON)
+		}
+		if err := s.send(ctx, left[:count]); err != nil {
+			return s.report(), err
+		}
+		left = left[count:]
+		progress(len(rows) - len(left))
+	}
+	return s.report(), nil
+}
+
+type sender struct {
+	api      *client.Client
+	rows     []Row
+	how      client.Import
+	verdicts []verdict
+	usage    map[string]client.Usage
+	answered bool
+}
+
+func (s *sender) send(ctx context.Context, indexes []int) error {
+	batch := s.how
+	for _, i := range indexes {
+		row := s.rows[i]
+		batch.Records = append(batch.Records, row.JSON)
+		if _, counted := s.usage[row.TenantID]; !counted && webhook.CheckTenantID(row.TenantID) == nil {
+			s.usage[row.TenantID], batch.Count = client.Usage{}, append(batch.Count, row.TenantID)
+		}
+	}
+	answer, err := s.api.Import(ctx, batch)
+	// A batch can be sent twice without harm. A server that has never answered is not waited for.
+	for try := 1; try < mostTries && client.IsTemporary(err) && s.answered; try++ {
+		select {
+		case <-time.After(time.Second):
+		case <-ctx.Done():
+		}
+		answer, err = s.api.Import(ctx, batch)
+	}
+	if err != nil {
+		return err
+	}
+	if s.answered = true; len(answer.Results) != len(indexes) {
+		return fmt.Errorf("%s answered for %d of %d records; check the address", s.api.URL(), len(answer.Results), len(indexes))
+	}
+	for n, i := range indexes {
+		s.verdicts[i] = verdict{answer.Results[n].Outcome, answer.Results[n].Detail}
+	}
+	for _, usage := range answer.Usage {
+		s.usage[usage.TenantID] = usage
+	}
+	return nil
+}
+
+func (s *sender) report() Report {
+	r, added := Report{DryRun: s.how.DryRun}, map[string]int{}
+	created := map[string]*int{Tenant: &r.Created.Tenants, Endpoint: &r.Created.Endpoints, EventType: &r.Created.EventTypes}
+	for i, v := range s.verdicts {
+		switch row := s.rows[i]; v.outcome {
+		case "created":
+			if *created[row.Kind]++; row.Kind == Endpoint {
+				added[row.TenantID]++
+			}
+		case "updated":
+			r.Updated++
+		case "unchanged":
+			r.Unchanged++
+		case "differs":
+			r.Differing = append(r.Differing, row.Place)
+		case "refused":
+			r.Bad = append(r.Bad, Remark{row.Place, v.detail})
+		}
+	}
+	for _, id := range slices.Sorted(maps.Keys(s.usage)) {
+		usage := s.usage[id]
+		if usage.Endpoints += added[id]; usage.Endpoints > usage.Limit {
+			r.OverLimit = append(r.OverLimit, usage)
+		}
+	}
+	return r
+}

@@ -1,0 +1,115 @@
+package records
+
+import (
+	"encoding/csv"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+var (
+	rounded   = regexp.MustCompile(`^\d([.,]\d+)?E\+\d+$`)
+	decimal   = regexp.MustCompile(`^-?\d+([.,]\d+)?$`)
+	ambiguous = regexp.MustCompile(`^[1-9]\d{0,2}[.,]\d{3}$`)
+)
+
+// parse turns text into the field's JSON value. An error repeats no value that may be a secret.
+func (f field) parse(text string) (jsontext.Value, error) {
+	switch f.shape {
+	case identifier:
+		if rounded.MatchString(text) {
+			return nil, fmt.Errorf("%s is a number that a spreadsheet has rounded; format the column as text, and fill it again", f.name)
+		}
+	case list:
+		return f.parseList(strings.TrimSpace(text))
+	case truth, activity, inactivity:
+		return f.parseTruth(strings.TrimSpace(text))
+	case number:
+		return f.parseNumber(strings.TrimSpace(text))
+	case moment:
+		return f.parseMoment(strings.TrimSpace(text))
+	case document:
+		if !jsontext.Value(text).IsValid() {
+			return nil, fmt.Errorf(`%s is not valid JSON; write it as in {"name":"value"}`, f.name)
+		}
+		return jsontext.Value(text), nil
+	}
+	return json.Marshal(text)
+}
+
+func (f field) parseList(text string) (jsontext.Value, error) {
+	var (
+		items []string
+		err   error
+	)
+	switch {
+	case strings.HasPrefix(text, "["):
+		err = json.Unmarshal([]byte(text), &items)
+	case strings.HasPrefix(text, "{") && strings.HasSuffix(text, "}"):
+		items, err = parsePostgresArray(strings.TrimSpace(text[1 : len(text)-1]))
+	default:
+		items = strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(",;|", r) || unicode.IsSpace(r) })
+	}
+	if err != nil {
+		return nil, fmt.Errorf(`%s must be a list such as a,b or {a,b} or ["a","b"], not %s`, f.name, webhook.Quote(text))
+	}
+	return json.Marshal(items)
+}
+
+func parsePostgresArray(inner string) ([]string, error) {
+	if inner == "" {
+		return nil, nil
+	}
+	reader := csv.NewReader(strings.NewReader(strings.NewReplacer(`\\`, `\`, `\"`, `""`).Replace(inner)))
+	reader.TrimLeadingSpace = true
+	lines, err := reader.ReadAll()
+	return slices.Concat(lines...), err
+}
+
+func (f field) parseTruth(text string) (jsontext.Value, error) {
+	word := strings.ToLower(text)
+	isTrue := slices.Contains([]string{"true", "t", "yes", "y", "1"}, word)
+	switch {
+	case !isTrue && !slices.Contains([]string{"false", "f", "no", "n", "0"}, word):
+		return nil, fmt.Errorf("the value for %s must be true or false, not %s", f.name, webhook.Quote(text))
+	case f.shape == truth:
+		return json.Marshal(isTrue)
+	case isTrue == (f.shape == activity):
+		return json.Marshal(webhook.EndpointActive)
+	}
+	return json.Marshal(webhook.EndpointDisabled)
+}
+
+func (f field) parseNumber(text string) (jsontext.Value, error) {
+	value, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
+	switch {
+	case err != nil || !decimal.MatchString(text):
+		return nil, fmt.Errorf("%s must be a number such as 1500 or 2.5, not %s", f.name, webhook.Quote(text))
+	case ambiguous.MatchString(text):
+		return nil, fmt.Errorf("%s %s may be thousands or a fraction; leave out the separator, or add a fourth decimal", f.name, text)
+	}
+	return json.Marshal(value)
+}
+
+// parseMoment takes RFC 3339 and what PostgreSQL writes. A time without a zone is in UTC.
+func (f field) parseMoment(text string) (jsontext.Value, error) {
+	spelled := strings.ToUpper(strings.ReplaceAll(strings.Replace(text, " ", "T", 1), " ", ""))
+	spelled = strings.TrimSuffix(spelled, "UTC")
+	for _, clock := range []string{"T15:04:05", "T15:04", ""} {
+		for _, zone := range []string{"Z07:00", "Z07", "Z0700", ""} {
+			if parsed, err := time.Parse(time.DateOnly+clock+zone, spelled); err == nil {
+				return json.Marshal(parsed.UTC().Format(time.RFC3339Nano))
+			}
+		}
+	}
+	return nil, fmt.Errorf("%s must be a time with the year first, such as 2026-01-31 12:00:00+03, not %s", f.name, webhook.Quote(text))
+}

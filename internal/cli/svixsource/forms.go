@@ -1,0 +1,88 @@
+package svixsource
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/ulak-webhooks/ulak/internal/cli/records"
+)
+
+// common is what has the same name in Svix and in a record.
+type common struct {
+	ID          string            `json:"id,omitzero"`
+	UID         string            `json:"uid,omitzero"`
+	Name        string            `json:"name,omitzero"`
+	URL         string            `json:"url,omitzero"`
+	Description string            `json:"description,omitzero"`
+	Channels    []string          `json:"channels,omitempty"`
+	Metadata    map[string]string `json:"metadata,omitempty"`
+	Archived    bool              `json:"archived,omitzero"`
+	Deprecated  bool              `json:"deprecated,omitzero"`
+	FeatureFlag string            `json:"featureFlag,omitzero"`
+	CreatedAt   string            `json:"createdAt,omitzero"`
+}
+
+// resource is an application, an endpoint or an event type, under the names of both generations of the API.
+type resource struct {
+	common
+	EventTypes   []string                  `json:"eventTypes"`
+	FilterTypes  []string                  `json:"filterTypes"`
+	ThrottleRate int                       `json:"throttleRate"`
+	RateLimit    int                       `json:"rateLimit"`
+	Disabled     bool                      `json:"disabled"`
+	Schemas      map[string]jsontext.Value `json:"schemas"`
+}
+
+type record struct {
+	common
+	Record         string                    `json:"record"`
+	TenantID       string                    `json:"tenantId,omitzero"`
+	Events         []string                  `json:"events,omitempty"`
+	Status         string                    `json:"status,omitzero"`
+	Profile        string                    `json:"profile,omitzero"`
+	Svix           bool                      `json:"svix,omitzero"`
+	Secret         string                    `json:"secret,omitzero"`
+	Headers        map[string]string         `json:"headers,omitempty"`
+	RateLimit      int                       `json:"rateLimit,omitzero"`
+	ThrottleRate   int                       `json:"throttleRate,omitzero"`
+	Schema         jsontext.Value            `json:"schema,omitzero"`
+	SchemaVersions map[string]jsontext.Value `json:"schemaVersions,omitempty"`
+}
+
+func (r resource) asTenant() record {
+	return record{common: r.common, Record: records.Tenant, ThrottleRate: cmp.Or(r.ThrottleRate, r.RateLimit)}
+}
+
+func (r resource) asEndpoint(tenantID string) record {
+	endpoint := record{
+		common: r.common, Record: records.Endpoint, TenantID: tenantID, Events: []string{"*"}, Status: "active", Profile: "svix", Svix: true,
+		RateLimit: cmp.Or(r.ThrottleRate, r.RateLimit),
+	}
+	if len(r.EventTypes) > 0 {
+		endpoint.Events = r.EventTypes
+	} else if len(r.FilterTypes) > 0 {
+		endpoint.Events = r.FilterTypes
+	}
+	if r.Disabled {
+		endpoint.Status = "disabled"
+	}
+	return endpoint
+}
+
+func (r resource) asEventType() record {
+	entry := record{common: r.common, Record: records.EventType, SchemaVersions: r.Schemas}
+	if len(r.Schemas) > 0 {
+		entry.Schema = r.Schemas[slices.MaxFunc(slices.Collect(maps.Keys(r.Schemas)), byVersion)]
+	}
+	return entry
+}
+
+func byVersion(a, b string) int {
+	first, _ := strconv.Atoi(a) // a version that is no number comes before those that are
+	second, _ := strconv.Atoi(b)
+	return cmp.Or(cmp.Compare(first, second), cmp.Compare(a, b))
+}

@@ -1,0 +1,168 @@
+// Package svixsource reads a Svix server's applications, endpoints and event types as records to import.
+package svixsource
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/ulak-webhooks/ulak/internal/cli/records"
+	"github.com/ulak-webhooks/ulak/internal/client"
+)
+
+const requestsAtOnce = 8
+
+// Options says what to read.
+type Options struct {
+	URL, Token  string
+	Application string                             // the id or uid of the only one to read
+	Progress    func(done, total int, what string) // total is zero while it is not known
+}
+
+// Found is what the server has.
+type Found struct {
+	Rows     []records.Row
+	Warnings []string
+}
+
+// endpoint is an endpoint's record, and what stood in its way.
+type endpoint struct {
+	record
+	hidden  []string // headers whose values Svix does not show
+	refusal error
+}
+
+// Read makes only GET requests.
+func Read(ctx context.Context, o Options) (found Found, err error) {
+	transport := &http.Transport{Proxy: http.ProxyFromEnvironment, MaxIdleConnsPerHost: requestsAtOnce}
+	defer transport.CloseIdleConnections()
+	s := server{o.URL, o.Token, &http.Client{
+		Transport: transport, Timeout: time.Minute,
+		// The token goes only where the user said.
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}}
+	applications, err := s.applications(ctx, o)
+	if err != nil {
+		return found, err
+	}
+	types, err := list[resource](ctx, s, "/event-type?include_archived=true&with_content=true&", func(count int) { o.Progress(count, 0, "event types") })
+	if err != nil {
+		return found, err
+	}
+	endpoints, err := s.endpoints(ctx, applications, o)
+	if err != nil {
+		return found, err
+	}
+
+	rows := records.NewBuilder(records.Options{})
+	add := func(place string, r record) {
+		text, _ := json.Marshal(r, json.Deterministic(true)) // it came from JSON
+		rows.AddJSON(place, text)
+	}
+	for _, entry := range types {
+		add("event type "+entry.Name, entry.asEventType())
+	}
+	for _, application := range applications {
+		add("application "+application.ID, application.asTenant())
+	}
+	for _, e := range endpoints {
+		place := "endpoint " + e.ID + " of " + e.TenantID
+		if e.refusal != nil {
+			rows.Refuse(place, e.refusal)
+			continue
+		}
+		if add(place, e.record); len(e.hidden) > 0 {
+			found.Warnings = append(found.Warnings, fmt.Sprintf("%s: Svix hides the value of %s, so a new endpoint is %s; set the header, then resume it",
+				place, strings.Join(e.hidden, ", "), e.Status))
+		}
+	}
+	found.Rows = rows.Rows()
+	return found, nil
+}
+
+func (s server) applications(ctx context.Context, o Options) ([]resource, error) {
+	if o.Application == "" {
+		return list[resource](ctx, s, "/app?", func(count int) { o.Progress(count, 0, "applications") })
+	}
+	application, err := get[resource](ctx, s, "/app/"+url.PathEscape(o.Application))
+	return []resource{application}, err
+}
+
+func endpointsPath(applicationID string) string {
+	return "/app/" + url.PathEscape(applicationID) + "/endpoint"
+}
+
+func (s server) endpoints(ctx context.Context, applications []resource, o Options) ([]*endpoint, error) {
+	each := make([][]*endpoint, len(applications))
+	err := inParallel(ctx, len(applications), "applications' endpoints", o, func(ctx context.Context, i int) error {
+		listed, err := list[resource](ctx, s, endpointsPath(applications[i].ID)+"?", func(int) {})
+		for _, r := range listed {
+			each[i] = append(each[i], &endpoint{record: r.asEndpoint(applications[i].ID)})
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	all := slices.Concat(each...)
+	return all, inParallel(ctx, len(all), "secrets", o, func(ctx context.Context, i int) error {
+		err := s.readCredentials(ctx, all[i])
+		if problem, refused := errors.AsType[*client.Problem](err); refused && slices.Contains([]int{http.StatusForbidden, http.StatusNotFound}, problem.Status) {
+			all[i].refusal, err = err, nil
+		}
+		return err
+	})
+}
+
+func (s server) readCredentials(ctx context.Context, e *endpoint) error {
+	type credentials struct {
+		Key       string            `json:"key"`
+		Headers   map[string]string `json:"headers"`
+		Sensitive []string          `json:"sensitive"`
+	}
+	path := endpointsPath(e.TenantID) + "/" + url.PathEscape(e.ID)
+	secret, err := get[credentials](ctx, s, path+"/secret")
+	if err != nil {
+		return err
+	}
+	custom, err := get[credentials](ctx, s, path+"/headers")
+	e.Secret, e.Headers = secret.Key, custom.Headers
+	e.hidden = slices.DeleteFunc(custom.Sensitive, func(name string) bool { return e.Headers[name] != "" })
+	// Without the header its receiver would refuse every request; paused, the deliveries wait.
+	if len(e.hidden) > 0 && e.Status == "active" {
+		e.Status = "paused"
+	}
+	return err
+}
+
+func inParallel(ctx context.Context, count int, what string, o Options, work func(ctx context.Context, i int) error) error {
+	group, groupCtx := errgroup.WithContext(ctx)
+	group.SetLimit(requestsAtOnce)
+	var (
+		mu   sync.Mutex
+		done int
+	)
+	for i := 0; i < count && groupCtx.Err() == nil; i++ {
+		group.Go(func() error {
+			err := work(groupCtx, i)
+			mu.Lock()
+			defer mu.Unlock()
+			done++
+			o.Progress(done, count, what)
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	return context.Cause(ctx)
+}

@@ -1,0 +1,136 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/ulak-webhooks/ulak/internal/store"
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+const mostPreviousSecrets = 32
+
+// EndpointRecord is an endpoint to import. What is not given is the default or, if the endpoint exists, left as it is.
+type EndpointRecord struct {
+	TenantID, ID string
+	EndpointChange
+	Previous, AlsoPrevious []webhook.PreviousSecret
+	Status                 webhook.EndpointStatus
+	StatusReason           webhook.StatusReason
+	Readable               Change[bool]
+	CreatedAt              time.Time
+}
+
+func (s *Service) checkEndpointRecord(ctx context.Context, r *EndpointRecord, scope *store.ImportScope) error {
+	r.TenantID, r.ID = strings.TrimSpace(r.TenantID), strings.TrimSpace(r.ID)
+	var statusErr, reasonErr error
+	r.Status, statusErr = oneOf("status", r.Status, webhook.EndpointActive, webhook.EndpointPaused, webhook.EndpointDisabled)
+	r.StatusReason, reasonErr = oneOf("statusReason", r.StatusReason, webhook.ReasonManual, webhook.ReasonFailing, webhook.ReasonGone, webhook.ReasonPauseExpired)
+	pull, err := r.isPull(false)
+	if err = cmp.Or(webhook.CheckTenantID(r.TenantID), webhook.CheckID("id", r.ID), err, statusErr, reasonErr, checkCreatedAt(r.CreatedAt), r.fitKind(pull)); err != nil {
+		return err
+	}
+	url := r.URL.Value
+	r.URL = Change[string]{}
+	if err := (Manager{Reader: Reader{service: s, tenantID: r.TenantID, isOperator: true}}).check(ctx, &r.EndpointChange, s.defaultProfile); err != nil {
+		return err
+	}
+	if !pull {
+		format, err := s.profile(cmp.Or(r.Profile.Value, s.defaultProfile))
+		if err != nil {
+			return err
+		}
+		if url, err = s.egress.CheckKnownURL(ctx, url, format.HTTPSOnly); err != nil {
+			return err
+		}
+		r.URL = Change[string]{Given: true, Value: url}
+	}
+	scope.Tenants, scope.Endpoints = append(scope.Tenants, r.TenantID), append(scope.Endpoints, store.Name{TenantID: r.TenantID, Text: r.ID})
+	if r.UID.Value != "" {
+		scope.EndpointUIDs = append(scope.EndpointUIDs, store.Name{TenantID: r.TenantID, Text: r.UID.Value})
+	}
+	return nil
+}
+
+func (s *Service) importEndpoint(h *store.Holdings, r *EndpointRecord, in Import, now time.Time) (ImportOutcome, error) {
+	stored := h.Endpoint(r.TenantID, r.ID)
+	if stored == nil {
+		endpoint, err := s.newEndpoint(*r, in.NewSecrets, now)
+		if err != nil {
+			return "", err
+		}
+		return importCreated, h.PutEndpoint(endpoint)
+	}
+	endpoint := *stored
+	if pull := !r.URL.Given; pull != stored.Pull {
+		return "", webhook.Invalid("invalid_value", "kind", "the tenant's endpoint %s is of the other kind, which cannot change; use another id", webhook.Quote(r.ID))
+	}
+	if err := s.applyRecord(r, &endpoint, now); err != nil {
+		if !in.Update && webhook.KindOf(err) == webhook.KindInvalid {
+			return importDiffers, nil // it has moved on, so that the record no longer fits it
+		}
+		return "", err
+	}
+	outcome, err := compare(stored, &endpoint, in.Update)
+	if outcome == importUpdated {
+		err = h.PutEndpoint(&endpoint)
+	}
+	return outcome, err
+}
+
+func (s *Service) newEndpoint(r EndpointRecord, newSecrets bool, now time.Time) (*webhook.Endpoint, error) {
+	format, err := s.profile(cmp.Or(r.Profile.Value, s.defaultProfile))
+	if err != nil {
+		return nil, err
+	}
+	if !r.Secret.hasValue() {
+		if !newSecrets {
+			return nil, webhook.Invalid("invalid_secret", "secret", "it has no secret, so its receiver could verify nothing; give the one that the receiver has, or ask for new ones (--new-secrets)")
+		}
+		r.Secret = Change[string]{Given: true, Value: format.NewSecret()}
+	}
+	endpoint := &webhook.Endpoint{
+		TenantID: r.TenantID, ID: r.ID, Pull: !r.URL.Given, Events: webhook.Subscription{"*"}, Profile: format.Name, CreatedAt: cmp.Or(r.CreatedAt, now),
+	}
+	r.Status = cmp.Or(r.Status, webhook.EndpointActive)
+	return endpoint, s.applyRecord(&r, endpoint, now)
+}
+
+func (s *Service) applyRecord(r *EndpointRecord, e *webhook.Endpoint, now time.Time) error {
+	if err := s.apply(r.EndpointChange, e, now); err != nil {
+		return err
+	}
+	r.Readable.applyTo(&e.Readable)
+	if r.Status != "" && r.Status != e.Status {
+		e.SetStatus(r.Status, cmp.Or(r.StatusReason, webhook.ReasonManual), now)
+	}
+	return cmp.Or(s.applyPrevious("previousSecrets", r.Previous, e.Profile, &e.Credentials.Previous),
+		s.applyPrevious("alsoPreviousSecrets", r.AlsoPrevious, e.AlsoSignWith, &e.Credentials.AlsoPrevious))
+}
+
+// applyPrevious carries over a rotation that is under way.
+func (s *Service) applyPrevious(field string, given []webhook.PreviousSecret, profileName string, into *[]webhook.PreviousSecret) error {
+	if len(given) == 0 {
+		return nil
+	}
+	if len(given) > mostPreviousSecrets {
+		return webhook.Invalid("limit_exceeded", field, "%s can have at most %d secrets; this has %d", field, mostPreviousSecrets, len(given))
+	}
+	format, err := s.profileIn(field, profileName)
+	if err != nil {
+		return err
+	}
+	for _, previous := range given {
+		if previous.ExpiresAt.IsZero() || time.Until(previous.ExpiresAt) > longestOverlap {
+			return webhook.Invalid("invalid_time", field, "each of %s needs an expiresAt within %s from now", field, webhook.Duration(longestOverlap))
+		}
+		if err := format.CheckSecret(field, previous.Secret); err != nil {
+			return err
+		}
+	}
+	*into = slices.Clone(given)
+	return nil
+}

@@ -1,0 +1,106 @@
+package store
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+// ImportScope names all that one import reads or writes.
+type ImportScope struct {
+	Tenants, TenantUIDs     []string // Tenants includes those of the endpoints
+	Endpoints, EndpointUIDs []Name
+	Counted                 []string // tenants whose endpoints are to be counted
+}
+
+// Import commits what plan puts in the holdings, in one transaction and whatever the endpoint limits; a dry run commits
+// nothing. Plan must be quick and do no I/O.
+func (s *Store) Import(ctx context.Context, scope ImportScope, dryRun bool, plan func(h *Holdings, now time.Time)) error {
+	if dryRun {
+		h, err := s.readHoldings(ctx, s.db, scope)
+		if err == nil {
+			plan(h, now())
+		}
+		return err
+	}
+	locks := slices.Compact(slices.Sorted(slices.Values(scope.Tenants)))
+	if len(scope.TenantUIDs) > 0 {
+		locks = append(locks, deploymentLock)
+	}
+	return s.write(ctx, locks, func(ctx context.Context, t *txn) error {
+		h, err := s.readHoldings(ctx, t, scope)
+		if err != nil {
+			return err
+		}
+		h.txn = t
+		plan(h, t.now)
+		for _, e := range h.changed {
+			if err := t.signal(ctx, Lane{e.TenantID, e.Key}); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// tenant creates the tenant if need be.
+func (h *Holdings) tenant(id string) marked[webhook.Tenant] {
+	tenant, found := h.tenants[id]
+	if !found {
+		if tenant.item.ID = id; h.txn != nil {
+			tenant.mark.key, tenant.item.CreatedAt = h.txn.createTenant(id), h.txn.now
+			h.txn.changed, h.touched[id] = append(h.txn.changed, id), true // its version is new already
+		}
+		h.tenants[id] = tenant
+	}
+	return tenant
+}
+
+// PutTenant adds or replaces a tenant.
+func (h *Holdings) PutTenant(tenant webhook.Tenant) error {
+	if owner, taken := h.tenantUIDs[tenant.UID]; tenant.UID != "" && owner != tenant.ID {
+		if _, isID := h.tenants[tenant.UID]; taken || isID && tenant.UID != tenant.ID {
+			return webhook.AliasTaken("tenant", "uid", tenant.UID)
+		}
+	}
+	held := h.tenant(tenant.ID)
+	oldUID := held.item.UID
+	held.item = tenant
+	h.tenants[tenant.ID], h.tenantUIDs[tenant.UID] = held, tenant.ID
+	if t := h.txn; t != nil {
+		if oldUID != tenant.UID {
+			t.retireName(oldUID)
+		}
+		t.later(`UPDATE ulak.tenants SET name = $2, max_endpoints = $3, uid = $4, metadata = $5, throttle_rate = $6, created_at = $7, updated_at = $8
+			WHERE key = $1`, held.mark.key, tenant.Name, tenant.MaxEndpoints, tenant.UID, metadataToJSON(tenant.Metadata), tenant.ThrottleRate,
+			micros(tenant.CreatedAt), t.changes.Now)
+	}
+	return nil
+}
+
+// PutEndpoint adds an endpoint, with its own status and creation time, or replaces one.
+func (h *Holdings) PutEndpoint(e *webhook.Endpoint) error {
+	name, alias := Name{e.TenantID, e.ID}, Name{e.TenantID, e.UID}
+	if owner, taken := h.endpointUIDs[alias]; e.UID != "" && owner != e.ID && (taken || h.endpoints[alias] != nil && e.UID != e.ID) {
+		return webhook.AliasTaken("endpoint", "uid", e.UID)
+	}
+	tenant, isNew, t := h.tenant(e.TenantID), h.endpoints[name] == nil, h.txn
+	h.endpoints[name], h.endpointUIDs[alias] = e, e.ID
+	switch {
+	case t == nil:
+	case isNew:
+		e.Key = webhook.NewKey()
+		t.later(`INSERT INTO ulak.endpoints (key, tenant, id, pull, created_at) VALUES ($1, $2, $3, $4, $5)`, e.Key, tenant.mark.key, e.ID, e.Pull, micros(e.CreatedAt))
+		t.writeEndpoint(e)
+		if !h.touched[e.TenantID] {
+			h.touched[e.TenantID] = true
+			t.touch(e.TenantID)
+		}
+	default:
+		t.saveEndpoint(e)
+		h.changed = append(h.changed, e)
+	}
+	return nil
+}
