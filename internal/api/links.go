@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/ulak-webhooks/ulak/internal/jsonhttp"
 	"github.com/ulak-webhooks/ulak/internal/service"
 	"github.com/ulak-webhooks/ulak/internal/webhook"
 )
@@ -28,17 +29,6 @@ func (s *server) addPortalLinkRoutes() {
 				life = time.Duration(*in.ExpiresIn)
 			}
 			link, token, err := m.CreatePortalLink(ctx, life, in.ReadOnly)
-			return portalLink{URL: s.publicURL(r.Request) + webhook.PortalPath(token), ExpiresAt: link.ExpiresAt, ReadOnly: link.ReadOnly}, err
+			return portalLink{URL: jsonhttp.PublicURL(s.PublicURL, r.Request) + webhook.PortalPath(token), ExpiresAt: link.ExpiresAt, ReadOnly: link.ReadOnly}, err
 		})
-}
-
-// publicURL may trust the Host header, since the link goes only to the caller who sent it.
-func (s *server) publicURL(r *http.Request) string {
-	switch {
-	case s.PublicURL != "":
-		return s.PublicURL
-	case r.TLS != nil:
-		return "https://" + r.Host
-	}
-	return "http://" + r.Host
 }

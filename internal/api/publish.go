@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/ulak-webhooks/ulak/internal/jsonhttp"
 	"github.com/ulak-webhooks/ulak/internal/service"
 	"github.com/ulak-webhooks/ulak/internal/webhook"
 )
@@ -70,7 +71,7 @@ func (s *server) addPublishRoutes() {
 	add(s, operation{
 		id: "publishEvent", method: http.MethodPost, path: tenantRoot + "/events", tag: eventsTag, summary: "Publish an event", status: http.StatusAccepted,
 		headers:   []parameter{{idempotencyHeader, "The same key and event within 72 hours give the first answer, and no second event."}},
-		bodyLimit: bodyLimit{limits.DataBytes + envelopeBytes, limits.DataTooLarge()},
+		bodyLimit: jsonhttp.Limit{Bytes: limits.DataBytes + envelopeBytes, Refusal: limits.DataTooLarge()},
 	}, asPublisher, func(ctx context.Context, p service.Publisher, r *request, in *eventInput) (receipt, error) {
 		published, err := p.Publish(ctx, in.publication(r.PathValue("tenant"), r.Header.Get(idempotencyHeader)))
 		return showReceipt(published), err
@@ -78,7 +79,7 @@ func (s *server) addPublishRoutes() {
 	add(s, operation{
 		id: "publishBatch", method: http.MethodPost, path: root + "/events/batch", tag: eventsTag, summary: "Publish events, all or none", status: http.StatusAccepted,
 		headers:   []parameter{{idempotencyHeader, "Gives each event without an idempotencyKey the key KEY/N, where N is its place in the batch."}},
-		bodyLimit: bodyLimit{limits.BatchBytes, limits.BatchTooLarge()},
+		bodyLimit: jsonhttp.Limit{Bytes: limits.BatchBytes, Refusal: limits.BatchTooLarge()},
 	}, asPublisher, publishBatch)
 }
 

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/ulak-webhooks/ulak/internal/auth"
+	"github.com/ulak-webhooks/ulak/internal/jsonhttp"
 	"github.com/ulak-webhooks/ulak/internal/service"
 	"github.com/ulak-webhooks/ulak/internal/webhook"
 )
@@ -57,7 +58,7 @@ func (s *server) poll(ctx context.Context, p service.Poller, r *request, _ *none
 		return out, nil
 	}
 	asked := service.PollRequest{Limit: r.page.Limit, StillAllowed: func(ctx context.Context) error {
-		_, err := s.Auth.Authenticate(ctx, bearerToken(r.Request))
+		_, err := s.Auth.Authenticate(ctx, jsonhttp.BearerToken(r.Request))
 		return err
 	}}
 	if asked.Wait, err = r.duration("wait"); err != nil {

@@ -5,9 +5,9 @@ import (
 	"context"
 	"net/http"
 	"reflect"
-	"strings"
 
 	"github.com/ulak-webhooks/ulak/internal/auth"
+	"github.com/ulak-webhooks/ulak/internal/jsonhttp"
 	"github.com/ulak-webhooks/ulak/internal/service"
 	"github.com/ulak-webhooks/ulak/internal/webhook"
 )
@@ -20,7 +20,7 @@ type operation struct {
 	query            []parameter
 	headers          []parameter
 	bodyOptional     bool
-	bodyLimit        bodyLimit
+	bodyLimit        jsonhttp.Limit
 }
 
 // description is an operation with what its types say of it.
@@ -84,7 +84,7 @@ func add[H, In, Out any](s *server, op operation, who access[H], handler func(co
 	s.routes = append(s.routes, d)
 
 	serve := func(r *http.Request) (out Out, err error) {
-		principal, err := s.Auth.Authenticate(r.Context(), bearerToken(r))
+		principal, err := s.Auth.Authenticate(r.Context(), jsonhttp.BearerToken(r))
 		if err != nil {
 			return out, err
 		}
@@ -115,7 +115,7 @@ func add[H, In, Out any](s *server, op operation, who access[H], handler func(co
 		case d.out == nil:
 			w.WriteHeader(d.status)
 		default:
-			if err := sendJSON(w, d.status, jsonType, &out); err != nil {
+			if err := jsonhttp.Send(w, d.status, jsonType, &out); err != nil {
 				s.refuse(w, r, err)
 			}
 		}
@@ -127,12 +127,4 @@ func bodyType[T any]() reflect.Type {
 		return t
 	}
 	return nil
-}
-
-func bearerToken(r *http.Request) string {
-	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-	if !strings.EqualFold(scheme, "Bearer") {
-		return ""
-	}
-	return strings.TrimSpace(token)
 }

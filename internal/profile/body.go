@@ -1,6 +1,7 @@
 package profile
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -14,6 +15,11 @@ const longestScalar = 40
 // and the result may be that very slice, so it must not be changed.
 func (p *Profile) Body(m Message) []byte {
 	if len(p.body) == 1 && p.body[0].placeholder == dataPlaceholder {
+		if m.Event.Raw {
+			var text string
+			_ = json.Unmarshal(m.Event.Data, &text) // raw data is always a JSON string
+			return []byte(text)
+		}
 		return m.Event.Data
 	}
 	body := make([]byte, 0, p.bodyCapacity(m))

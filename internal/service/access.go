@@ -7,15 +7,15 @@ import (
 
 // Reader reads one tenant's endpoints, events and deliveries.
 type Reader struct {
-	service  *Service
-	tenantID string
+	service    *Service
+	tenantID   string
+	isOperator bool
 }
 
 // Manager also changes that tenant's endpoints and sends to them.
 type Manager struct {
 	Reader
-	isOperator bool
-	isVisitor  bool
+	isVisitor bool
 }
 
 // Publisher publishes to the tenants that its principal may reach.
@@ -35,7 +35,7 @@ func (s *Service) Reader(p auth.Principal, tenantID string) (Reader, error) {
 	if err := permit(p, webhook.PermissionRead, tenantID); err != nil {
 		return Reader{}, err
 	}
-	return Reader{s, tenantID}, nil
+	return Reader{s, tenantID, p.Can(webhook.PermissionOperator)}, nil
 }
 
 // Manager needs webhooks:manage on the tenant.
@@ -43,7 +43,7 @@ func (s *Service) Manager(p auth.Principal, tenantID string) (Manager, error) {
 	if err := permit(p, webhook.PermissionManage, tenantID); err != nil {
 		return Manager{}, err
 	}
-	return Manager{Reader{s, tenantID}, p.Can(webhook.PermissionOperator), p.IsVisitor}, nil
+	return Manager{Reader{s, tenantID, p.Can(webhook.PermissionOperator)}, p.IsVisitor}, nil
 }
 
 // Publisher needs events:publish. Each event's tenant is checked when it is published; a tenant that is known sooner

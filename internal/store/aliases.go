@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"slices"
 
 	"github.com/ulak-webhooks/ulak/internal/webhook"
 )
@@ -29,6 +30,7 @@ func (s *Store) SaveTenant(ctx context.Context, id string, change func(tenant *w
 			return err
 		}
 		if tenant.UID != stored.item.UID {
+			t.retireName(stored.item.UID)
 			if err := t.checkTenantUID(ctx, id, tenant.UID); err != nil {
 				return err
 			}
@@ -84,4 +86,60 @@ func (s *Store) EndpointNamed(ctx context.Context, tenantID, name string) (*webh
 		return nil, err
 	}
 	return s.Endpoint(ctx, tenantID, id)
+}
+
+// TenantNamed returns the id of the tenant whose uid or id is name, or "". It is cheap enough for every publish.
+func (s *Store) TenantNamed(ctx context.Context, name string) (string, error) {
+	return s.tenantNames.get(ctx, name, func(ctx context.Context, _ string) (string, error) {
+		return queryValue[string](ctx, s.db, `SELECT id FROM (SELECT id, 1 AS choice FROM ulak.tenants WHERE uid = $1 AND uid <> '' AND deleted_at = 0
+			UNION ALL SELECT id, 2 FROM ulak.tenants WHERE id = $1 AND deleted_at = 0) named ORDER BY choice`, name)
+	})
+}
+
+// retireName keeps every node from taking name for the tenant that has had it.
+func (t *txn) retireName(name string) {
+	if name != "" {
+		t.afterwards = append(t.afterwards, func() { t.store.tenantNames.forget(name) })
+		t.unsettled = t.store.cluster != nil
+	}
+}
+
+// IsArchived reports whether the catalog has the type as archived. It is cheap enough for every publish.
+func (s *Store) IsArchived(ctx context.Context, eventType string) (bool, error) {
+	names, err := s.archived.get(ctx, "", func(ctx context.Context, _ *[]string) (*[]string, error) {
+		names, err := queryAll(ctx, s.db, scanValue[string], `SELECT name FROM ulak.event_types WHERE archived`)
+		slices.Sort(names)
+		return &names, err
+	})
+	if err != nil {
+		return false, err
+	}
+	_, found := slices.BinarySearch(*names, eventType)
+	return found, nil
+}
+
+func (t *txn) forgetArchived() {
+	t.afterwards = append(t.afterwards, func() { t.store.archived.forget("") })
+}
+
+// PublishEvent is Publish for one event, which it returns as stored. For a repeat that is the first event, or a
+// stand-in for it if retention has removed it.
+func (s *Store) PublishEvent(ctx context.Context, publication Publication) (*webhook.Event, error) {
+	item := s.prepare(publication)
+	event := item.event
+	call := &publishCall{items: []publishItem{item}}
+	if err := s.committer.call(ctx, &write{publish: call, rows: 1, bytes: eventOverhead + len(event.Data), locks: []string{event.TenantID}}); err != nil {
+		return nil, err
+	}
+	id := call.receipts[0].EventID
+	if event.Position != 0 && id == event.ID {
+		return event, nil
+	}
+	first, _, err := s.Event(ctx, event.TenantID, id)
+	if webhook.KindOf(err) == webhook.KindNotFound {
+		standIn := *event
+		standIn.ID, standIn.OccurredAt = id, now()
+		return &standIn, nil
+	}
+	return first, err
 }

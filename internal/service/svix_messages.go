@@ -1,0 +1,154 @@
+package service
+
+import (
+	"context"
+
+	"github.com/ulak-webhooks/ulak/internal/auth"
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+const messagePrefix = "msg_"
+
+// PublishMessage stores one event and returns it. Unlike Publish it refuses a blocked or an archived type, and an
+// alias that the tenant has used.
+func (p Publisher) PublishMessage(ctx context.Context, publication Publication) (*webhook.Event, error) {
+	s, event := p.service, &publication.Event
+	if err := p.check(&publication); err != nil {
+		return nil, err
+	}
+	if prefix := s.blocked.Blocks(event.Type); prefix != "" {
+		s.blockedEvents.count(event.Type, prefix)
+		return nil, s.blocked.Refuse("type", event.Type)
+	}
+	if err := s.refuseArchived(ctx, "type", event.Type); err != nil {
+		return nil, err
+	}
+	if event.Alias != "" {
+		if err := webhook.CheckAlias("eventId", event.Alias); err != nil {
+			return nil, err
+		}
+		event.ID = derivedID(messagePrefix, event.TenantID, event.Alias)
+	}
+	return s.store.PublishEvent(ctx, publication)
+}
+
+// SendExample publishes an event of a type from the catalog to one endpoint. It counts as a test send.
+func (m Manager) SendExample(ctx context.Context, endpoint *webhook.Endpoint, eventType string, example func(webhook.EventType) ([]byte, error), idempotencyKey string) (*webhook.Event, error) {
+	s := m.service
+	entry, err := s.store.EventType(ctx, eventType)
+	if err != nil {
+		return nil, err
+	}
+	if err := webhook.CheckLabel("idempotencyKey", idempotencyKey, longestKey); err != nil {
+		return nil, err
+	}
+	event := webhook.Event{TenantID: m.tenantID, Type: entry.Name, Channels: endpoint.Channels, EndpointIDs: []string{endpoint.ID}, BlockedBy: s.blocked.Blocks(entry.Name)}
+	if event.Data, err = example(entry); err != nil {
+		return nil, err
+	}
+	if reason := endpoint.Skips(&event); reason != "" {
+		return nil, webhook.Invalid("invalid_value", "type", "the endpoint would not get %s (%s); choose a type that it gets, or change the endpoint", webhook.Quote(entry.Name), reason)
+	}
+	if err := s.store.SpendManualSend(ctx, m.tenantID, s.limits.ManualSendsPerMinute); err != nil {
+		return nil, err
+	}
+	return s.store.PublishEvent(ctx, Publication{Event: event, IdempotencyKey: idempotencyKey})
+}
+
+// EventNamed is Event for an id or an alias.
+func (r Reader) EventNamed(ctx context.Context, name string) (*webhook.Event, []webhook.Fate, error) {
+	event, fates, err := r.Event(ctx, derivedID(messagePrefix, r.tenantID, name))
+	if webhook.KindOf(err) == webhook.KindNotFound {
+		return r.Event(ctx, name)
+	}
+	return event, fates, err
+}
+
+// WalkEvents lists the tenant's events.
+func (r Reader) WalkEvents(ctx context.Context, filter MessageFilter, w Walk) (Stretch[*webhook.Event], error) {
+	return r.service.store.WalkEvents(ctx, r.tenantID, filter, w)
+}
+
+// WalkSentEvents lists the events that have a delivery to the named endpoint.
+func (r Reader) WalkSentEvents(ctx context.Context, endpointName string, filter MessageFilter, progress Progress, w Walk) (none Stretch[SentEvent], err error) {
+	endpoint, err := r.EndpointNamed(ctx, endpointName)
+	if err != nil {
+		return none, err
+	}
+	return r.service.store.WalkSentEvents(ctx, endpoint, filter, progress, w)
+}
+
+// WalkAttempts lists the attempts of the named event, to the named endpoint, or both.
+func (r Reader) WalkAttempts(ctx context.Context, eventName, endpointName string, filter AttemptFilter, w Walk) (none Stretch[LoggedAttempt], err error) {
+	var key webhook.Key
+	if endpointName != "" {
+		endpoint, err := r.EndpointNamed(ctx, endpointName)
+		if err != nil {
+			return none, err
+		}
+		key = endpoint.Key
+	}
+	if eventName == "" {
+		return r.service.store.WalkEndpointAttempts(ctx, key, filter, w)
+	}
+	event, _, err := r.EventNamed(ctx, eventName)
+	if err != nil {
+		return none, err
+	}
+	return r.service.store.WalkEventAttempts(ctx, event, key, filter, w)
+}
+
+// Attempt returns an attempt of the named event.
+func (r Reader) Attempt(ctx context.Context, eventName, id string) (LoggedAttempt, error) {
+	event, _, err := r.EventNamed(ctx, eventName)
+	if err != nil {
+		return LoggedAttempt{}, err
+	}
+	return r.service.store.Attempt(ctx, event, id)
+}
+
+// Resend is Retry for the delivery of the named event to the named endpoint.
+func (m Manager) Resend(ctx context.Context, eventName, endpointName string) error {
+	event, _, err := m.EventNamed(ctx, eventName)
+	if err != nil {
+		return err
+	}
+	endpoint, err := m.EndpointNamed(ctx, endpointName)
+	if err != nil {
+		return err
+	}
+	if event.Data == nil && event.BlockedBy == "" {
+		return webhook.Errorf(webhook.KindConflict, "event_erased", "the message's payload has been expunged, so it cannot be sent; create it again")
+	}
+	_, err = m.Retry(ctx, webhook.DeliveryRef{Position: event.Position, Endpoint: endpoint.Key}.ID())
+	return err
+}
+
+// Expunger removes content from one tenant's history.
+type Expunger struct{ reader Reader }
+
+// Expunger needs events:erase on the tenant.
+func (s *Service) Expunger(p auth.Principal, tenantID string) (Expunger, error) {
+	if err := permit(p, webhook.PermissionErase, tenantID); err != nil {
+		return Expunger{}, err
+	}
+	return Expunger{Reader{service: s, tenantID: tenantID}}, nil
+}
+
+// ExpungeData removes the named event's data, and cancels its pending deliveries.
+func (e Expunger) ExpungeData(ctx context.Context, eventName string) error {
+	event, _, err := e.reader.EventNamed(ctx, eventName)
+	if err != nil {
+		return err
+	}
+	return e.reader.service.store.ExpungeData(ctx, event)
+}
+
+// ExpungeResponse removes the response to an attempt of the named event.
+func (e Expunger) ExpungeResponse(ctx context.Context, eventName, attemptID string) error {
+	event, _, err := e.reader.EventNamed(ctx, eventName)
+	if err != nil {
+		return err
+	}
+	return e.reader.service.store.ExpungeResponse(ctx, event, attemptID)
+}
