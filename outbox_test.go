@@ -82,6 +82,7 @@ func TestPublishingInTheCallersTransaction(t *testing.T) {
 			full := ulak.Event{
 				TenantID: "acme", Type: "order.paid", ID: "full", Data: []byte(`{"z":1.10, "z":"\u0000 İ ' \\ $1"}`),
 				OccurredAt: time.Date(2026, 1, 31, 15, 0, 0, 0, time.FixedZone("", 3*3600)), Tags: []string{`a,"b" {\}`, "NULL"},
+				Channels: []string{"eu", `"a,b"`},
 			}
 			tx = c.begin(t, url)
 			want(t, "the id", tx.add(t, full), "full")
@@ -100,6 +101,7 @@ func TestPublishingInTheCallersTransaction(t *testing.T) {
 			check(t, json.Unmarshal([]byte(p.call(http.MethodGet, "/tenants/acme/events/full", "")), &stored))
 			want(t, "occurredAt", stored.OccurredAt, full.OccurredAt.UTC())
 			want(t, "tags", strings.Join(stored.Tags, "|"), strings.Join(full.Tags, "|"))
+			want(t, "channels", strings.Join(stored.Channels, "|"), strings.Join(full.Channels, "|"))
 			want(t, "rows set aside", strings.Count(p.call(http.MethodGet, "/outbox/set-aside", ""), `"reason"`), 0)
 		})
 	}

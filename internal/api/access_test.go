@@ -48,6 +48,8 @@ var calls = map[string]call{
 	"resumeEndpoint":   {needs: manage},
 	"rotateSecret":     {needs: manage, body: `{"overlap":"1h"}`},
 	"endOverlap":       {needs: manage},
+	"tryFilter":        {needs: read, body: `{"filter":"data.a > 1"}`},
+	"exportCatalog":    {needs: read, shared: true},
 	"testEndpoint":     {needs: manage},
 
 	"pollEndpoint":          {needs: poll, pull: true},

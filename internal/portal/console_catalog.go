@@ -8,7 +8,7 @@ import (
 )
 
 type eventTypeForm struct {
-	IsNew                              bool
+	IsNew, Enforce, Deprecated         bool
 	Name, Description, Example, Schema string
 	Fault                              fieldFault
 }
@@ -34,7 +34,10 @@ func editEventType(c *session) error {
 	if err != nil {
 		return err
 	}
-	return showEventTypeForm(c, eventTypeForm{Name: name, Description: entry.Description, Example: indentJSON(entry.Example), Schema: indentJSON(entry.Schema)}, nil)
+	return showEventTypeForm(c, eventTypeForm{
+		Name: name, Description: entry.Description, Example: indentJSON(entry.Example), Schema: indentJSON(entry.Schema),
+		Enforce: entry.Enforce, Deprecated: entry.Deprecated,
+	}, nil)
 }
 
 func showEventTypeForm(c *session, form eventTypeForm, refused error) error {
@@ -45,11 +48,13 @@ func showEventTypeForm(c *session, form eventTypeForm, refused error) error {
 
 func saveEventType(c *session) error {
 	form := eventTypeForm{Name: c.query.Get("name"), Description: c.typed("description"), Example: c.typed("example"), Schema: c.typed("schema")}
+	form.Enforce, form.Deprecated = c.r.PostForm.Has("enforce"), c.r.PostForm.Has("deprecated")
 	save := c.operator.UpdateEventType
 	if form.Name == "" {
 		form.IsNew, form.Name, save = true, c.typed("name"), c.operator.CreateEventType
 	}
 	change := service.EventTypeChange{Description: given(form.Description), Example: givenJSON(form.Example), Schema: givenJSON(form.Schema)}
+	change.Enforce, change.Deprecated = given(form.Enforce), given(form.Deprecated)
 	if _, err := save(c.ctx, form.Name, change); err != nil {
 		return showEventTypeForm(c, form, err)
 	}

@@ -31,6 +31,7 @@ type endpointPage struct {
 	Replays     []webhook.Replay
 	HeaderNames []string
 	PublicKey   string
+	Examples    []string      // the types that it listens to, and of which the catalog has an example
 	Overlap     time.Duration // of the next rotation
 	OverlapEnd  time.Time     // of the last one, while it lasts
 	HoldEnd     time.Time     // when a paused endpoint will be disabled
@@ -60,6 +61,11 @@ func showEndpoint(v *visit, id string, done outcome) error {
 	for _, delivery := range recent.Items {
 		page.Recent = append(page.Recent, v.deliveryRow(delivery, ""))
 	}
+	if !v.isRefresh() {
+		if page.Examples, err = v.exampleTypes(endpoint); err != nil {
+			return err
+		}
+	}
 	if endpoint.Health.ConsecutiveFailures > 0 {
 		page.LastFailure = lastFailure(page.Recent)
 	}
@@ -67,6 +73,16 @@ func showEndpoint(v *visit, id string, done outcome) error {
 		v.frame.Address = page.Path
 	}
 	return renderStatus(v.exchange, cmp.Or(done.status, http.StatusOK), "endpoints", "endpoint", page)
+}
+
+func (v *visit) exampleTypes(endpoint *webhook.Endpoint) (names []string, err error) {
+	catalog, err := v.eventTypes()
+	for _, entry := range catalog {
+		if entry.Example != nil && endpoint.Events.Matches(entry.Name) {
+			names = append(names, entry.Name)
+		}
+	}
+	return names, err
 }
 
 func headerNames(endpoint *webhook.Endpoint) []string {

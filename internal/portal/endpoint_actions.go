@@ -59,7 +59,7 @@ func setStatus(status webhook.EndpointStatus, notice string) endpointActionFunc 
 }
 
 func sendTest(v *visit, m service.Manager, id string) error {
-	attempt, err := m.TestEndpoint(v.ctx, id)
+	attempt, err := m.TestWithExample(v.ctx, id, v.r.PostForm.Get("type"))
 	if err != nil {
 		return err
 	}

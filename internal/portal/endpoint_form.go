@@ -1,6 +1,7 @@
 package portal
 
 import (
+	"errors"
 	"math"
 	"net/url"
 	"slices"
@@ -24,12 +25,18 @@ type endpointForm struct {
 	NewHeaders     string
 	RateLimit      string
 	Ordered        bool
+	Channels       string // one on each line
+	Filter         string
 
-	Picker picker
-	Errors map[string]string // by field
+	Tried  bool
+	Trials []service.Trial
+
+	Picker      picker
+	FilterFault string            // in the compiler's words, which have no translation
+	Errors      map[string]string // by field
 }
 
-var formFields = []string{"url", "description", "events", "headers", "rateLimit"}
+var formFields = []string{"url", "description", "events", "headers", "rateLimit", "channels", "filter"}
 
 func showNewEndpointForm(v *visit, _ service.Manager) error {
 	return showForm(v, endpointForm{}, nil)
@@ -42,6 +49,7 @@ func showEditForm(v *visit, m service.Manager) error {
 	}
 	form := endpointForm{
 		ID: endpoint.ID, Pull: endpoint.Pull, URL: endpoint.URL, Description: endpoint.Description, StoredHeaders: headerNames(endpoint), Ordered: endpoint.Ordered,
+		Channels: strings.Join(endpoint.Channels, "\n"), Filter: endpoint.Filter,
 	}
 	if form.AllEvents = slices.Contains(endpoint.Events, "*"); !form.AllEvents {
 		form.events = endpoint.Events
@@ -54,6 +62,9 @@ func showEditForm(v *visit, m service.Manager) error {
 
 func createEndpoint(v *visit, m service.Manager) error {
 	form := readEndpointForm(v.r.PostForm)
+	if v.r.PostForm.Has("try") {
+		return tryFilter(v, form)
+	}
 	fields, err := form.change()
 	if err != nil {
 		return showForm(v, form, err)
@@ -72,7 +83,12 @@ func updateEndpoint(v *visit, m service.Manager) error {
 	}
 	form := readEndpointForm(v.r.PostForm)
 	form.ID, form.Pull, form.StoredHeaders = endpoint.ID, endpoint.Pull, headerNames(endpoint)
+	if v.r.PostForm.Has("try") {
+		return tryFilter(v, form)
+	}
 	patch, err := form.change()
+	// A channel that was saved through the API may hold a comma.
+	patch.Channels.Given = form.Channels != strings.Join(endpoint.Channels, "\n")
 	if err == nil {
 		_, err = m.UpdateEndpoint(v.ctx, endpoint.ID, patch)
 	}
@@ -80,6 +96,12 @@ func updateEndpoint(v *visit, m service.Manager) error {
 		return showForm(v, form, err)
 	}
 	return v.redirect(endpointPath(endpoint.ID), "saved")
+}
+
+func tryFilter(v *visit, form endpointForm) (err error) {
+	form.Trials, err = v.reader.TryFilter(v.ctx, form.Filter, "", nil)
+	form.Tried = err == nil
+	return showForm(v, form, err)
 }
 
 func showForm(v *visit, form endpointForm, refused error) error {
@@ -93,6 +115,9 @@ func showForm(v *visit, form endpointForm, refused error) error {
 		return render(v.exchange, "endpoints", "endpoint_form", form)
 	}
 	explained := v.explain(refused)
+	if fault, is := errors.AsType[*webhook.Error](refused); is && fault.Code == "invalid_filter" {
+		form.FilterFault = fault.Detail
+	}
 	if form.Errors = map[string]string{explained.Field: explained.Text}; !slices.Contains(formFields, explained.Field) {
 		v.frame.Problem = explained.Text
 	}
@@ -105,6 +130,7 @@ func readEndpointForm(values url.Values) endpointForm {
 		AllEvents: values.Get("scope") == "all", events: slices.Concat(values["events"], splitTypes(values.Get("otherEvents"))),
 		RemovedHeaders: map[string]bool{}, NewHeaders: values.Get("headers"),
 		RateLimit: strings.TrimSpace(values.Get("rateLimit")), Ordered: values.Has("ordered"),
+		Channels: strings.TrimSpace(strings.ReplaceAll(values.Get("channels"), "\r\n", "\n")), Filter: values.Get("filter"),
 	}
 	for _, name := range values["removeHeader"] {
 		form.RemovedHeaders[name] = true
@@ -116,6 +142,7 @@ func given[T any](value T) service.Change[T] { return service.Change[T]{Given: t
 
 func (f endpointForm) change() (change service.EndpointChange, err error) {
 	change = service.EndpointChange{URL: given(f.URL), Description: given(f.Description), Events: given(f.events), Ordered: given(f.Ordered)}
+	change.Channels, change.Filter = given(splitChannels(f.Channels)), given(f.Filter)
 	if f.AllEvents {
 		change.Events.Value = []string{"*"}
 	} else if len(f.events) == 0 {
@@ -133,6 +160,11 @@ func (f endpointForm) change() (change service.EndpointChange, err error) {
 		change.Headers = given(headers)
 	}
 	return change, err
+}
+
+func splitChannels(text string) []string {
+	channels := strings.FieldsFunc(text, func(r rune) bool { return r == ',' || r == ';' || r == '\n' })
+	return slices.DeleteFunc(channels, func(channel string) bool { return strings.TrimSpace(channel) == "" })
 }
 
 // headerChanges reads lines of "Name: value".

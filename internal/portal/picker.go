@@ -27,7 +27,7 @@ type pickerGroup struct {
 
 type pickerOption struct {
 	Pattern, Description string
-	Chosen               bool
+	Chosen, Deprecated   bool
 }
 
 // eventTypes returns the whole catalog, sorted by name.
@@ -61,7 +61,7 @@ func newPicker(catalog []webhook.EventType, chosen []string) picker {
 	option := func(group *pickerGroup, pattern, description string) pickerOption {
 		defer delete(others, pattern)
 		group.Open = group.Open || others[pattern]
-		return pickerOption{pattern, description, others[pattern]}
+		return pickerOption{Pattern: pattern, Description: description, Chosen: others[pattern]}
 	}
 	for _, entry := range catalog {
 		name, _, dotted := strings.Cut(entry.Name, ".")
@@ -75,7 +75,9 @@ func newPicker(catalog []webhook.EventType, chosen []string) picker {
 				group.Family = option(group, name+".*", "")
 			}
 		}
-		group.Types = append(group.Types, option(group, entry.Name, entry.Description))
+		offered := option(group, entry.Name, entry.Description)
+		offered.Deprecated = entry.Deprecated
+		group.Types = append(group.Types, offered)
 	}
 	p := picker{Others: strings.Join(slices.Sorted(maps.Keys(others)), "\n")}
 	for _, name := range slices.Sorted(maps.Keys(groups)) {

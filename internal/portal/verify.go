@@ -13,6 +13,7 @@ type verifyPage struct {
 	Endpoints []*webhook.Endpoint
 	Endpoint  *webhook.Endpoint // nil if the tenant has none
 	Sample    service.Sample
+	Second    bool // the page is about the endpoint's second profile
 }
 
 func showVerification(v *visit) error {
@@ -31,7 +32,11 @@ func showVerification(v *visit) error {
 	} else if len(page.Endpoints) > 0 {
 		page.Endpoint = page.Endpoints[0]
 	}
-	if page.Verification, err = v.server.Service.Verification(page.Endpoint); err != nil {
+	signer := page.Endpoint
+	if page.Second = v.query.Get("signature") == "second" && signer != nil && signer.AlsoSignWith != ""; page.Second {
+		signer = &webhook.Endpoint{Profile: signer.AlsoSignWith, Credentials: signer.Credentials.Also()}
+	}
+	if page.Verification, err = v.server.Service.Verification(signer); err != nil {
 		return err
 	}
 	chosen := slices.IndexFunc(page.Samples, func(s service.Sample) bool { return strings.EqualFold(s.Language, v.query.Get("language")) })

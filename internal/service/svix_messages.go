@@ -1,7 +1,10 @@
 package service
 
 import (
+	"cmp"
 	"context"
+	"slices"
+	"time"
 
 	"github.com/ulak-webhooks/ulak/internal/auth"
 	"github.com/ulak-webhooks/ulak/internal/webhook"
@@ -29,7 +32,11 @@ func (p Publisher) PublishMessage(ctx context.Context, publication Publication) 
 		}
 		event.ID = derivedID(messagePrefix, event.TenantID, event.Alias)
 	}
-	return s.store.PublishEvent(ctx, publication)
+	checked := []Publication{publication}
+	if err := s.markMisfits(ctx, checked); err != nil {
+		return nil, err
+	}
+	return s.store.PublishEvent(ctx, checked[0])
 }
 
 // SendExample publishes an event of a type from the catalog to one endpoint. It counts as a test send.
@@ -76,6 +83,49 @@ func (r Reader) WalkSentEvents(ctx context.Context, endpointName string, filter 
 		return none, err
 	}
 	return r.service.store.WalkSentEvents(ctx, endpoint, filter, progress, w)
+}
+
+// Destination is an endpoint with the state of one event's delivery to it.
+type Destination struct {
+	Endpoint      *webhook.Endpoint
+	Progress      Progress
+	NextAttemptAt time.Time
+}
+
+// WalkDestinations lists by id the endpoints that have a delivery of the named event, leaving out those deleted.
+func (r Reader) WalkDestinations(ctx context.Context, eventName string, w Walk) (found Stretch[Destination], err error) {
+	_, fates, err := r.EventNamed(ctx, eventName)
+	if !w.Ascending {
+		slices.Reverse(fates)
+	}
+	for _, fate := range fates {
+		cursor := "." + fate.EndpointID // an id can start with a hyphen
+		if fate.Delivery == nil || w.Cursor != "" && (cursor == w.Cursor || cursor > w.Cursor != w.Ascending) {
+			continue
+		}
+		endpoint, err := r.Endpoint(ctx, fate.EndpointID)
+		if webhook.KindOf(err) == webhook.KindNotFound || err == nil && (endpoint.Pull || endpoint.Key != fate.Delivery.Ref.Endpoint) {
+			continue
+		}
+		if found.More = len(found.Items) == w.Limit; err != nil || found.More {
+			return found, err
+		}
+		found.Items = append(found.Items, Destination{endpoint, progressOf(fate.Delivery), fate.Delivery.NextAttemptAt})
+		found.First, found.Last = cmp.Or(found.First, cursor), cursor
+	}
+	return found, err
+}
+
+func progressOf(delivery *webhook.Delivery) Progress {
+	switch {
+	case delivery.Status == webhook.DeliverySucceeded:
+		return ProgressSucceeded
+	case delivery.Status != webhook.DeliveryPending:
+		return ProgressFailed
+	case delivery.AttemptCount == 0:
+		return ProgressWaiting
+	}
+	return ProgressRetrying
 }
 
 // WalkAttempts lists the attempts of the named event, to the named endpoint, or both.

@@ -128,7 +128,7 @@ func (s *Store) PublishEvent(ctx context.Context, publication Publication) (*web
 	item := s.prepare(publication)
 	event := item.event
 	call := &publishCall{items: []publishItem{item}}
-	if err := s.committer.call(ctx, &write{publish: call, rows: 1, bytes: eventOverhead + len(event.Data), locks: []string{event.TenantID}}); err != nil {
+	if err := s.commitJudged(ctx, &write{publish: call, rows: 1, bytes: eventOverhead + len(event.Data), locks: []string{event.TenantID}}); err != nil {
 		return nil, err
 	}
 	id := call.receipts[0].EventID

@@ -58,9 +58,9 @@ func (s *Store) SaveEventType(ctx context.Context, name string, change func(entr
 
 // DeleteEventType removes an entry from the catalog. Events and subscriptions are not affected.
 func (s *Store) DeleteEventType(ctx context.Context, name string) error {
-	return s.write(ctx, []string{deploymentLock}, func(ctx context.Context, t *txn) error {
+	return s.writeCatalog(ctx, func(ctx context.Context, t *txn) (bool, error) {
 		t.forgetArchived()
-		deleted, err := t.Exec(ctx, `DELETE FROM ulak.event_types WHERE name = $1`, name)
-		return missing(deleted > 0, err, "event type", name)
+		wasEnforced, found, err := queryOne(ctx, t, scanValue[bool], `DELETE FROM ulak.event_types WHERE name = $1 RETURNING enforce`, name)
+		return wasEnforced, missing(found, err, "event type", name)
 	})
 }

@@ -22,6 +22,16 @@ func (item *publishItem) lacksVerdict(endpoint *webhook.Endpoint) bool {
 	return !judged && endpoint.Skips(item.event) == "" && !endpoint.IsTestedBy(item.event)
 }
 
+// commitJudged is how every publish reaches the committer.
+func (s *Store) commitJudged(ctx context.Context, w *write) error {
+	for {
+		s.judge(w.publish)
+		if err := s.committer.call(ctx, w); !errors.Is(err, errUnjudged) {
+			return err
+		}
+	}
+}
+
 // judge evaluates, on the caller's goroutine, the filters that the commit has asked for or is likely to.
 func (s *Store) judge(call *publishCall) {
 	for i := range call.items {

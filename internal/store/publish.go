@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -65,15 +64,10 @@ func (s *Store) Publish(ctx context.Context, publications []Publication) ([]webh
 		w.locks = append(w.locks, publication.Event.TenantID)
 	}
 	w.locks = slices.Compact(w.locks)
-	for {
-		s.judge(call)
-		switch err := s.committer.call(ctx, w); {
-		case err == nil:
-			return call.receipts, nil
-		case !errors.Is(err, errUnjudged):
-			return nil, err
-		}
+	if err := s.commitJudged(ctx, w); err != nil {
+		return nil, err
 	}
+	return call.receipts, nil
 }
 
 // prepare does on the caller's goroutine what needs no lock.
