@@ -1,0 +1,142 @@
+package svix
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"github.com/ulak-webhooks/ulak/internal/service"
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+// rate has the name that SDK 1.x sends and the one that 2.x sends.
+type rate struct {
+	RateLimit    field[int] `json:"rateLimit"`
+	ThrottleRate field[int] `json:"throttleRate"`
+}
+
+func (r rate) either() field[int] {
+	if r.ThrottleRate.hasValue() || !r.RateLimit.Given {
+		return r.ThrottleRate
+	}
+	return r.RateLimit
+}
+
+type rateOut struct {
+	RateLimit    *int `json:"rateLimit"`
+	ThrottleRate *int `json:"throttleRate"`
+}
+
+func showRate(perSecond int) rateOut { return rateOut{orNull(perSecond), orNull(perSecond)} }
+
+type applicationIn struct {
+	Name     field[string]           `json:"name"`
+	UID      field[string]           `json:"uid"`
+	Metadata field[webhook.Metadata] `json:"metadata"`
+	rate
+}
+
+func (in *applicationIn) change(whole bool) service.TenantChange {
+	return service.TenantChange{Name: in.Name.change(whole), UID: in.UID.change(whole), Metadata: in.Metadata.change(whole), ThrottleRate: in.either().change(whole)}
+}
+
+type application struct {
+	ID       string           `json:"id"`
+	UID      *string          `json:"uid"`
+	Name     string           `json:"name"`
+	Metadata webhook.Metadata `json:"metadata"`
+	rateOut
+	CreatedAt time.Time `json:"createdAt"`
+	UpdatedAt time.Time `json:"updatedAt"`
+}
+
+func showApplication(t webhook.Tenant) application {
+	if t.UpdatedAt.IsZero() {
+		t.UpdatedAt = t.CreatedAt
+	}
+	return application{t.ID, orNull(t.UID), t.Name, t.Metadata, showRate(t.ThrottleRate), t.CreatedAt, t.UpdatedAt}
+}
+
+func (s *server) addApplicationRoutes() {
+	add(s, "GET /app", http.StatusOK, asOperator, func(ctx context.Context, o service.Operator, c *call, _ *none) (list[application], error) {
+		return page(c.query(), ascending, func(w service.Walk) (service.Stretch[webhook.Tenant], error) { return o.WalkTenants(ctx, w) }, showApplication)
+	})
+	add(s, "POST /app", http.StatusCreated, asOperator, createApplication)
+	add(s, "GET "+appPath, http.StatusOK, asReader, func(ctx context.Context, r service.Reader, _ *call, _ *none) (application, error) {
+		tenant, err := r.Tenant(ctx)
+		return showApplication(tenant), err
+	})
+	add(s, "PUT "+appPath, http.StatusOK, asOperator, putApplication)
+	add(s, "PATCH "+appPath, http.StatusOK, asOperator, func(ctx context.Context, o service.Operator, c *call, in *applicationIn) (application, error) {
+		id, err := c.operatedTenant(ctx)
+		if err != nil {
+			return application{}, err
+		}
+		tenant, err := o.UpdateTenant(ctx, id, in.change(false))
+		return showApplication(tenant), err
+	})
+	add(s, "DELETE "+appPath, http.StatusNoContent, asOperator, func(ctx context.Context, o service.Operator, c *call, _ *none) (none, error) {
+		id, err := c.operatedTenant(ctx)
+		if err != nil {
+			return none{}, err
+		}
+		return none{}, o.DeleteTenant(ctx, id)
+	})
+}
+
+func (c *call) operatedTenant(ctx context.Context) (string, error) {
+	return c.service.TenantNamed(ctx, c.principal, webhook.PermissionOperator, c.PathValue("app"))
+}
+
+// tenantOrInline finds the application of the path, or creates it if the body describes it.
+func (c *call) tenantOrInline(ctx context.Context, permission webhook.Permission, inline *applicationIn) (string, error) {
+	if inline == nil {
+		return c.service.TenantNamed(ctx, c.principal, permission, c.PathValue("app"))
+	}
+	return c.service.EnsureTenant(ctx, c.principal, permission, c.PathValue("app"), inline.change(true))
+}
+
+func createApplication(ctx context.Context, o service.Operator, c *call, in *applicationIn) (application, error) {
+	q := c.query()
+	mayExist := q.flag("get_if_exists", false)
+	if q.err != nil {
+		return application{}, q.err
+	}
+	tenant, created, err := o.CreateTenant(ctx, in.change(true), c.idempotencyKey())
+	switch {
+	case err != nil || created || in.UID.Value == "":
+	case mayExist:
+		c.status = http.StatusOK
+	default:
+		err = webhook.AliasTaken("application", "uid", in.UID.Value)
+	}
+	return showApplication(tenant), err
+}
+
+// keepName makes a PUT without a uid repeatable: what the path names by uid stays known by it.
+func keepName(uid *field[string], inPath, id string) {
+	if !uid.Given && inPath != id {
+		*uid = field[string](given(inPath))
+	}
+}
+
+func putApplication(ctx context.Context, o service.Operator, c *call, in *applicationIn) (application, error) {
+	id, err := c.operatedTenant(ctx)
+	if err != nil && webhook.KindOf(err) != webhook.KindNotFound {
+		return application{}, err
+	}
+	if id == "" {
+		keepName(&in.UID, c.PathValue("app"), "")
+		tenant, created, err := o.CreateTenant(ctx, in.change(true), "")
+		if c.status = http.StatusCreated; err != nil || created {
+			return showApplication(tenant), err
+		}
+		if in.UID.Value != c.PathValue("app") {
+			return application{}, webhook.AliasTaken("application", "uid", in.UID.Value)
+		}
+		id, c.status = tenant.ID, http.StatusOK // another call has just created it
+	}
+	keepName(&in.UID, c.PathValue("app"), id)
+	tenant, err := o.UpdateTenant(ctx, id, in.change(true))
+	return showApplication(tenant), err
+}

@@ -1,0 +1,97 @@
+package svix
+
+import (
+	"context"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/ulak-webhooks/ulak/internal/service"
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+// withSecretPrefix adds the prefix that Svix lets a caller leave out.
+func withSecretPrefix(secret string) string {
+	const prefix = "whsec_"
+	if secret = strings.TrimSpace(secret); secret == "" || strings.Contains(secret, "_") {
+		return secret
+	}
+	return prefix + secret
+}
+
+type secretOut struct {
+	Key string `json:"key"`
+}
+
+type rotationIn struct {
+	Key                string `json:"key"`
+	GracePeriodSeconds *int   `json:"gracePeriodSeconds"`
+}
+
+type headersIn struct {
+	Headers       map[string]*string `json:"headers"`
+	DeleteHeaders []string           `json:"deleteHeaders"`
+}
+
+type headersOut struct {
+	Headers   map[string]string `json:"headers"`
+	Sensitive []string          `json:"sensitive"` // names whose values are withheld
+}
+
+// sensitiveHeaders are withheld even from the operator.
+var sensitiveHeaders = []string{"authorization", "x-api-key", "x-auth-token", "x-amz-security-token"}
+
+func (s *server) addCredentialRoutes() {
+	add(s, "GET "+endpointPath+"/secret", http.StatusOK, asEndpointReader, func(_ context.Context, e readEndpoint, _ *call, _ *none) (secretOut, error) {
+		credentials, err := e.Credentials(e.endpoint)
+		return secretOut{credentials.Secret}, err
+	})
+	add(s, "POST "+endpointPath+"/secret/rotate", http.StatusNoContent, asEndpointManager, rotateSecret)
+	add(s, "GET "+endpointPath+"/headers", http.StatusOK, asEndpointReader, showHeaders)
+	add(s, "PUT "+endpointPath+"/headers", http.StatusNoContent, asEndpointManager, func(ctx context.Context, e managedEndpoint, _ *call, in *headersIn) (none, error) {
+		if in.Headers == nil {
+			return none{}, webhook.Invalid("invalid_value", "headers", "headers is missing; to remove all of them, send {}")
+		}
+		return none{}, changeHeaders(ctx, e, in.Headers, true)
+	})
+	add(s, "PATCH "+endpointPath+"/headers", http.StatusNoContent, asEndpointManager, func(ctx context.Context, e managedEndpoint, _ *call, in *headersIn) (none, error) {
+		headers := map[string]*string{}
+		maps.Copy(headers, in.Headers)
+		for _, name := range in.DeleteHeaders {
+			headers[name] = nil
+		}
+		return none{}, changeHeaders(ctx, e, headers, false)
+	})
+}
+
+func rotateSecret(ctx context.Context, e managedEndpoint, _ *call, in *rotationIn) (none, error) {
+	const day = 24 * 60 * 60
+	seconds := day
+	if in.GracePeriodSeconds != nil {
+		seconds = *in.GracePeriodSeconds
+	}
+	if seconds < 0 || seconds > 7*day {
+		return none{}, webhook.Invalid("invalid_value", "gracePeriodSeconds", "gracePeriodSeconds must be from 0 to %d", 7*day)
+	}
+	return none{}, e.AddSecret(ctx, e.endpoint.ID, withSecretPrefix(in.Key), time.Duration(seconds)*time.Second)
+}
+
+func showHeaders(_ context.Context, e readEndpoint, _ *call, _ *none) (headersOut, error) {
+	readable, _ := e.Credentials(e.endpoint) // a caller who is refused still sees the names
+	out := headersOut{Headers: map[string]string{}}
+	for _, name := range slices.Sorted(maps.Keys(e.endpoint.Credentials.Headers)) {
+		if value, shown := readable.Headers[name]; shown && !slices.Contains(sensitiveHeaders, strings.ToLower(name)) {
+			out.Headers[name] = value
+		} else {
+			out.Sensitive = append(out.Sensitive, name)
+		}
+	}
+	return out, nil
+}
+
+func changeHeaders(ctx context.Context, e managedEndpoint, headers map[string]*string, dropOthers bool) error {
+	_, err := e.UpdateEndpoint(ctx, e.endpoint.ID, service.EndpointChange{Headers: service.Change[map[string]*string]{Given: true, Null: dropOthers, Value: headers}})
+	return err
+}

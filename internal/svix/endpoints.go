@@ -1,0 +1,200 @@
+package svix
+
+import (
+	"context"
+	"math"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/ulak-webhooks/ulak/internal/service"
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+type endpointIn struct {
+	URL         field[string]           `json:"url"`
+	Description field[string]           `json:"description"`
+	UID         field[string]           `json:"uid"`
+	Metadata    field[webhook.Metadata] `json:"metadata"`
+	Disabled    field[bool]             `json:"disabled"`
+	Channels    field[[]string]         `json:"channels"`
+	EventTypes  field[[]string]         `json:"eventTypes"`  // SDK 2.x
+	FilterTypes field[[]string]         `json:"filterTypes"` // SDK 1.x
+	Secret      string                  `json:"secret"`
+	Headers     map[string]*string      `json:"headers"`
+	rate
+}
+
+func (in *endpointIn) change(whole bool) (c service.EndpointChange, err error) {
+	types := in.EventTypes
+	if !types.hasValue() && in.FilterTypes.Given {
+		types = in.FilterTypes
+	}
+	if in.FilterTypes.hasValue() && !slices.Equal(slices.Sorted(slices.Values(types.Value)), slices.Sorted(slices.Values(in.FilterTypes.Value))) {
+		return c, webhook.Invalid("invalid_value", "eventTypes", "eventTypes and filterTypes are two names of one field, and they differ; send only one")
+	}
+	c = service.EndpointChange{
+		URL: in.URL.change(whole), Description: in.Description.change(whole), UID: in.UID.change(whole), Metadata: in.Metadata.change(whole),
+		Disabled: in.Disabled.change(whole), Channels: in.Channels.change(whole), Events: types.change(whole),
+	}
+	perSecond := in.either().change(whole)
+	c.RateLimit = service.Change[float64]{Given: perSecond.Given, Null: perSecond.Given && perSecond.Value == 0, Value: float64(perSecond.Value)}
+	if in.Secret != "" {
+		c.Secret = given(withSecretPrefix(in.Secret))
+	}
+	if in.Headers != nil {
+		c.Headers = given(in.Headers)
+	}
+	return c, nil
+}
+
+type endpoint struct {
+	ID          string           `json:"id"`
+	UID         *string          `json:"uid"`
+	URL         string           `json:"url"`
+	Description string           `json:"description"`
+	Metadata    webhook.Metadata `json:"metadata"`
+	Disabled    bool             `json:"disabled"`
+	Channels    *[]string        `json:"channels"`
+	EventTypes  *[]string        `json:"eventTypes"`
+	FilterTypes *[]string        `json:"filterTypes"`
+	rateOut
+	Version   int       `json:"version"` // means nothing any more, but SDK 1.x requires it
+	CreatedAt time.Time `json:"createdAt"`
+	UpdatedAt time.Time `json:"updatedAt"`
+}
+
+func showEndpoint(e *webhook.Endpoint) endpoint {
+	types := listOrNull(e.Events)
+	if slices.Contains(e.Events, "*") {
+		types = nil
+	}
+	return endpoint{
+		ID: e.ID, UID: orNull(e.UID), URL: e.URL, Description: e.Description, Metadata: e.Metadata, Disabled: e.Status != webhook.EndpointActive,
+		Channels: listOrNull(e.Channels), EventTypes: types, FilterTypes: types, rateOut: showRate(int(min(math.Ceil(e.RateLimit), math.MaxUint16))),
+		Version: 1, CreatedAt: e.CreatedAt, UpdatedAt: e.UpdatedAt,
+	}
+}
+
+func showSaved(e *webhook.Endpoint, err error) (endpoint, error) {
+	if err != nil {
+		return endpoint{}, err
+	}
+	return showEndpoint(e), nil
+}
+
+// readEndpoint is the endpoint of the path, with the handle that found it.
+type readEndpoint struct {
+	service.Reader
+	endpoint *webhook.Endpoint
+}
+
+func asEndpointReader(ctx context.Context, c *call) (e readEndpoint, err error) {
+	if e.Reader, err = asReader(ctx, c); err == nil {
+		e.endpoint, err = e.EndpointNamed(ctx, c.PathValue("endpoint"))
+	}
+	return e, err
+}
+
+// managedEndpoint is readEndpoint for a route that changes it.
+type managedEndpoint struct {
+	service.Manager
+	endpoint *webhook.Endpoint
+}
+
+func asEndpointManager(ctx context.Context, c *call) (e managedEndpoint, err error) {
+	if e.Manager, err = asManager(ctx, c); err == nil {
+		e.endpoint, err = e.EndpointNamed(ctx, c.PathValue("endpoint"))
+	}
+	return e, err
+}
+
+func (s *server) addEndpointRoutes() {
+	add(s, "GET "+appPath+"/endpoint", http.StatusOK, asReader, func(ctx context.Context, r service.Reader, c *call, _ *none) (list[endpoint], error) {
+		return page(c.query(), descending, func(w service.Walk) (service.Stretch[*webhook.Endpoint], error) { return r.WalkEndpoints(ctx, w) }, showEndpoint)
+	})
+	add(s, "POST "+appPath+"/endpoint", http.StatusCreated, asManager, func(ctx context.Context, m service.Manager, c *call, in *endpointIn) (endpoint, error) {
+		return createEndpoint(ctx, m, in, c.idempotencyKey())
+	})
+	add(s, "GET "+endpointPath, http.StatusOK, asEndpointReader, func(_ context.Context, e readEndpoint, _ *call, _ *none) (endpoint, error) {
+		return showEndpoint(e.endpoint), nil
+	})
+	add(s, "PUT "+endpointPath, http.StatusOK, asManager, putEndpoint)
+	add(s, "PATCH "+endpointPath, http.StatusOK, asEndpointManager, func(ctx context.Context, e managedEndpoint, _ *call, in *endpointIn) (endpoint, error) {
+		return updateEndpoint(ctx, e, in, false)
+	})
+	add(s, "DELETE "+endpointPath, http.StatusNoContent, asEndpointManager, func(ctx context.Context, e managedEndpoint, _ *call, _ *none) (none, error) {
+		return none{}, e.DeleteEndpoint(ctx, e.endpoint.ID)
+	})
+	add(s, "GET "+endpointPath+"/stats", http.StatusOK, asEndpointReader, countDeliveries)
+	add(s, "POST "+endpointPath+"/recover", http.StatusAccepted, asEndpointManager, recoverDeliveries)
+}
+
+func createEndpoint(ctx context.Context, m service.Manager, in *endpointIn, idempotencyKey string) (endpoint, error) {
+	fields, err := in.change(true)
+	if err != nil {
+		return endpoint{}, err
+	}
+	return showSaved(m.CreateSvixEndpoint(ctx, fields, idempotencyKey))
+}
+
+func updateEndpoint(ctx context.Context, e managedEndpoint, in *endpointIn, whole bool) (endpoint, error) {
+	patch, err := in.change(whole)
+	if err != nil {
+		return endpoint{}, err
+	}
+	return showSaved(e.UpdateSvixEndpoint(ctx, e.endpoint, patch))
+}
+
+func putEndpoint(ctx context.Context, m service.Manager, c *call, in *endpointIn) (endpoint, error) {
+	name := c.PathValue("endpoint")
+	current, err := m.EndpointNamed(ctx, name)
+	if webhook.KindOf(err) == webhook.KindNotFound {
+		keepName(&in.UID, name, "")
+		c.status = http.StatusCreated
+		return createEndpoint(ctx, m, in, "")
+	}
+	if err != nil {
+		return endpoint{}, err
+	}
+	keepName(&in.UID, name, current.ID)
+	return updateEndpoint(ctx, managedEndpoint{m, current}, in, true)
+}
+
+type endpointStats struct {
+	Success  int `json:"success"`
+	Pending  int `json:"pending"`
+	Sending  int `json:"sending"`
+	Fail     int `json:"fail"`
+	Canceled int `json:"canceled"`
+}
+
+func countDeliveries(ctx context.Context, e readEndpoint, c *call, _ *none) (endpointStats, error) {
+	q := c.query()
+	period := service.Period{Since: q.time("since"), Until: q.time("until")}
+	if q.err != nil {
+		return endpointStats{}, q.err
+	}
+	counts, canceled, err := e.CountDeliveries(ctx, e.endpoint, period)
+	return endpointStats{counts[service.ProgressSucceeded], counts[service.ProgressWaiting], counts[service.ProgressRetrying], counts[service.ProgressFailed], canceled}, err
+}
+
+type recoverIn struct {
+	Since time.Time `json:"since"`
+	Until time.Time `json:"until"`
+}
+
+type backgroundTask struct {
+	ID        string    `json:"id"`
+	Status    string    `json:"status"`
+	Task      string    `json:"task"`
+	UpdatedAt time.Time `json:"updatedAt"`
+}
+
+func recoverDeliveries(ctx context.Context, e managedEndpoint, _ *call, in *recoverIn) (backgroundTask, error) {
+	if in.Since.IsZero() {
+		return backgroundTask{}, webhook.Invalid("invalid_value", "since", "since is missing; give the time from which to send failed messages again")
+	}
+	replay, err := e.StartReplay(ctx, e.endpoint.ID, webhook.ReplayFailed, service.Period{Since: in.Since, Until: in.Until})
+	return backgroundTask{replay.ID, "running", "endpoint.recover", replay.UpdatedAt}, err
+}

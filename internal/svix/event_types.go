@@ -1,0 +1,169 @@
+package svix
+
+import (
+	"context"
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/ulak-webhooks/ulak/internal/service"
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+const eventTypePath = "/event-type/{name}"
+
+type eventTypeIn struct {
+	Name        string                           `json:"name"`
+	Description field[string]                    `json:"description"`
+	Archived    field[bool]                      `json:"archived"`
+	Deprecated  field[bool]                      `json:"deprecated"`
+	FeatureFlag field[string]                    `json:"featureFlag"`
+	Schemas     field[map[string]jsontext.Value] `json:"schemas"`
+
+	FeatureFlags field[[]string] `json:"featureFlags"` // the newer SDKs' form
+}
+
+func (in *eventTypeIn) change(whole bool) (c service.EventTypeChange, err error) {
+	if flags := in.FeatureFlags; len(flags.Value) > 1 {
+		return c, webhook.Invalid("limit_exceeded", "featureFlags", "an event type can have one feature flag; this has %d", len(flags.Value))
+	} else if len(flags.Value) == 1 {
+		in.FeatureFlag = field[string](given(flags.Value[0]))
+	} else if flags.Given {
+		in.FeatureFlag.Given = true
+	}
+	c = service.EventTypeChange{
+		Description: in.Description.change(whole), Archived: in.Archived.change(whole), Deprecated: in.Deprecated.change(whole),
+		FeatureFlag: in.FeatureFlag.change(whole), Schema: service.Change[[]byte]{Given: whole || in.Schemas.Given},
+	}
+	latest := -1
+	for name, schema := range in.Schemas.Value {
+		version, err := strconv.Atoi(name)
+		if err != nil || version < 0 {
+			return c, webhook.Invalid("invalid_value", "schemas", `the names in schemas must be version numbers such as "1", not %s`, webhook.Quote(name))
+		}
+		if err := service.CheckSchema(schema); err != nil {
+			return c, err
+		}
+		if version > latest {
+			latest, c.Schema.Value = version, schema
+		}
+	}
+	if latest >= 0 {
+		c.SchemaVersions, err = json.Marshal(in.Schemas.Value, json.Deterministic(true))
+	}
+	return c, err
+}
+
+type eventType struct {
+	Name         string         `json:"name"`
+	Description  string         `json:"description"`
+	Archived     bool           `json:"archived"`
+	Deprecated   bool           `json:"deprecated"`
+	FeatureFlag  *string        `json:"featureFlag"`
+	FeatureFlags *[]string      `json:"featureFlags"`
+	Schemas      jsontext.Value `json:"schemas"`
+	CreatedAt    time.Time      `json:"createdAt"`
+	UpdatedAt    time.Time      `json:"updatedAt"`
+}
+
+func showEventType(e webhook.EventType) eventType {
+	shown := eventType{e.Name, e.Description, e.Archived, e.Deprecated, orNull(e.FeatureFlag), nil, nil, e.CreatedAt, e.UpdatedAt}
+	if e.FeatureFlag != "" {
+		shown.FeatureFlags = &[]string{e.FeatureFlag}
+	}
+	if len(e.SchemaVersions) > 0 {
+		shown.Schemas = e.SchemaVersions
+	} else if len(e.Schema) > 0 {
+		shown.Schemas = jsontext.Value(`{"1":` + string(e.Schema) + `}`)
+	}
+	return shown
+}
+
+// exampleOf chooses among the entry's own example and then its schema's. With none at all, the first is {}.
+func exampleOf(entry webhook.EventType, index int) ([]byte, error) {
+	var schema struct {
+		Examples []jsontext.Value `json:"examples"`
+	}
+	_ = json.Unmarshal(entry.Schema, &schema) // no schema, or a boolean one, has no examples
+	examples := schema.Examples
+	if entry.Example != nil {
+		examples = append([]jsontext.Value{entry.Example}, examples...)
+	} else if len(examples) == 0 {
+		examples = []jsontext.Value{jsontext.Value(`{}`)}
+	}
+	if index < 0 || index >= len(examples) {
+		return nil, webhook.Invalid("invalid_value", "exampleIndex", "exampleIndex must be from 0 to %d for this event type", len(examples)-1)
+	}
+	return examples[index], nil
+}
+
+func (s *server) addEventTypeRoutes() {
+	add(s, "GET /event-type", http.StatusOK, asCatalogReader, listEventTypes)
+	add(s, "POST /event-type", http.StatusCreated, asOperator, func(ctx context.Context, o service.Operator, _ *call, in *eventTypeIn) (eventType, error) {
+		return saveEventType(ctx, o, in.Name, in, true, func(stored *webhook.EventType, exists bool) error {
+			if exists && !stored.Archived {
+				return webhook.Errorf(webhook.KindConflict, "event_type_exists", "the event type %s exists; change it with PUT or PATCH", webhook.Quote(in.Name))
+			}
+			return nil
+		})
+	})
+	add(s, "GET "+eventTypePath, http.StatusOK, asCatalogReader, func(ctx context.Context, catalog service.Catalog, c *call, _ *none) (eventType, error) {
+		entry, err := catalog.EventType(ctx, c.PathValue("name"))
+		return showEventType(entry), err
+	})
+	add(s, "PUT "+eventTypePath, http.StatusOK, asOperator, func(ctx context.Context, o service.Operator, c *call, in *eventTypeIn) (eventType, error) {
+		return saveEventType(ctx, o, c.PathValue("name"), in, true, func(_ *webhook.EventType, exists bool) error {
+			if !exists {
+				c.status = http.StatusCreated
+			}
+			return nil
+		})
+	})
+	add(s, "PATCH "+eventTypePath, http.StatusOK, asOperator, func(ctx context.Context, o service.Operator, c *call, in *eventTypeIn) (eventType, error) {
+		return saveEventType(ctx, o, c.PathValue("name"), in, false, mustExist)
+	})
+	add(s, "DELETE "+eventTypePath, http.StatusNoContent, asOperator, deleteEventType)
+}
+
+func mustExist(stored *webhook.EventType, exists bool) error {
+	if !exists {
+		return webhook.NotFound("event type", stored.Name)
+	}
+	return nil
+}
+
+func saveEventType(ctx context.Context, o service.Operator, name string, in *eventTypeIn, whole bool, allow func(*webhook.EventType, bool) error) (eventType, error) {
+	change, err := in.change(whole)
+	if err != nil {
+		return eventType{}, err
+	}
+	entry, err := o.SaveEventType(ctx, name, change, allow)
+	return showEventType(entry), err
+}
+
+func listEventTypes(ctx context.Context, catalog service.Catalog, c *call, _ *none) (list[eventType], error) {
+	q := c.query()
+	withArchived, withSchemas := q.flag("include_archived", false), q.flag("with_content", false)
+	return page(q, ascending, func(w service.Walk) (service.Stretch[webhook.EventType], error) {
+		return catalog.WalkEventTypes(ctx, withArchived, w)
+	}, func(entry webhook.EventType) eventType {
+		if !withSchemas {
+			entry.Schema, entry.SchemaVersions = nil, nil
+		}
+		return showEventType(entry)
+	})
+}
+
+func deleteEventType(ctx context.Context, o service.Operator, c *call, _ *none) (none, error) {
+	q := c.query()
+	if expunge := q.flag("expunge", false); q.err != nil {
+		return none{}, q.err
+	} else if expunge {
+		return none{}, o.DeleteEventType(ctx, c.PathValue("name"))
+	}
+	_, err := o.SaveEventType(ctx, c.PathValue("name"), service.EventTypeChange{Archived: given(true)}, mustExist)
+	return none{}, err
+}

@@ -1,0 +1,135 @@
+package svix
+
+import (
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/ulak-webhooks/ulak/internal/service"
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+// query reads a call's parameters, and keeps the first fault.
+type query struct {
+	url.Values
+	err error
+}
+
+func (c *call) query() *query {
+	if c.URL.RawQuery == "" {
+		return &query{}
+	}
+	return &query{Values: c.URL.Query()}
+}
+
+func (q *query) refuse(name, expected string) {
+	if q.err == nil {
+		q.err = webhook.Invalid("invalid_value", name, "%s must be %s, not %s", name, expected, webhook.Quote(q.Get(name)))
+	}
+}
+
+func (q *query) text(name string) string {
+	if !webhook.IsText(q.Get(name)) {
+		q.refuse(name, "UTF-8 text")
+	}
+	return strings.TrimSpace(q.Get(name))
+}
+
+// choice returns the place of the parameter's value among the choices, or -1 if it is absent.
+func (q *query) choice(name string, choices ...string) int {
+	text := strings.ToLower(q.text(name))
+	i := slices.Index(choices, text)
+	if i < 0 && text != "" {
+		q.refuse(name, "one of "+strings.Join(choices, ", "))
+	}
+	return i
+}
+
+func (q *query) flag(name string, usually bool) bool {
+	i := q.choice(name, "false", "true")
+	return i == 1 || i < 0 && usually
+}
+
+func (q *query) time(name string) time.Time {
+	// An offset's plus arrives as a space if the caller did not escape it.
+	text := strings.ToUpper(strings.ReplaceAll(q.text(name), " ", "+"))
+	instant, err := time.Parse(time.RFC3339, text)
+	if err != nil && text != "" {
+		q.refuse(name, "a time such as 2026-01-31T12:00:00Z")
+	}
+	return instant
+}
+
+// texts takes a list that is joined with commas, as the SDKs send it, or repeated.
+func (q *query) texts(name string) (all []string) {
+	const most = 250
+	for text := range strings.SplitSeq(strings.Join(q.Values[name], ","), ",") {
+		if text = strings.TrimSpace(text); text != "" {
+			all = append(all, text)
+		}
+	}
+	if len(all) > most || !webhook.IsText(strings.Join(all, "")) {
+		q.refuse(name, "at most "+strconv.Itoa(most)+" names")
+	}
+	return all
+}
+
+func (q *query) messageFilter() service.MessageFilter {
+	filter := service.MessageFilter{Types: q.texts("event_types"), Channel: q.text("channel"), Tag: q.text("tag"), WithData: q.flag("with_content", true)}
+	if filter.Since, filter.Until = q.time("after"), q.time("before"); !filter.Since.IsZero() {
+		filter.Since = filter.Since.Add(time.Microsecond)
+	}
+	return filter
+}
+
+// progress reads a status number, or returns zero.
+func (q *query) progress() service.Progress {
+	if i := q.choice("status", "0", "1", "2", "3"); i >= 0 {
+		return statuses[i].progress
+	}
+	return 0
+}
+
+type list[T any] struct {
+	Data         []T     `json:"data"`
+	Iterator     *string `json:"iterator"`
+	PrevIterator *string `json:"prevIterator"`
+	Done         bool    `json:"done"`
+}
+
+// The order of a list unless the caller asks for the other.
+const (
+	ascending  = true
+	descending = false
+)
+
+// page reads one page. An iterator that starts with a hyphen asks for the page before it, which is in the same order.
+func page[T, Out any](q *query, order bool, walk func(service.Walk) (service.Stretch[T], error), show func(T) Out) (out list[Out], err error) {
+	cursor, backwards := strings.CutPrefix(q.text("iterator"), "-")
+	if i := q.choice("order", "ascending", "descending"); i >= 0 {
+		order = i == 0
+	}
+	limit := service.DefaultPageSize
+	if text := q.text("limit"); text != "" {
+		if limit, err = strconv.Atoi(text); err != nil || limit < 1 {
+			q.refuse("limit", "a whole number from 1")
+		}
+	}
+	if q.err != nil {
+		return out, q.err
+	}
+	found, err := walk(service.Walk{Limit: min(limit, service.LargestPageSize), Cursor: cursor, Ascending: order != backwards})
+	if backwards {
+		slices.Reverse(found.Items)
+		found.First, found.Last = found.Last, found.First
+	}
+	for _, item := range found.Items {
+		out.Data = append(out.Data, show(item))
+	}
+	if out.Done = !found.More; len(found.Items) > 0 {
+		out.Iterator, out.PrevIterator = &found.Last, new("-"+found.First)
+	}
+	return out, err
+}

@@ -1,0 +1,163 @@
+package svix
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/ulak-webhooks/ulak/internal/auth"
+	"github.com/ulak-webhooks/ulak/internal/jsonhttp"
+	"github.com/ulak-webhooks/ulak/internal/service"
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+const jsonType = "application/json"
+
+// none stands for no body.
+type none struct{}
+
+// call is a request whose caller is known.
+type call struct {
+	*http.Request
+	service   *service.Service
+	principal auth.Principal
+	status    int // of success; a handler may change it
+}
+
+func (c *call) idempotencyKey() string { return c.Header.Get("Idempotency-Key") }
+
+// access gets from the service the handle that a route works through.
+type access[H any] func(context.Context, *call) (H, error)
+
+// ofApplication finds the application of the path for a handle that belongs to one.
+func ofApplication[H any](permission webhook.Permission, obtain func(*service.Service, auth.Principal, string) (H, error)) access[H] {
+	return func(ctx context.Context, c *call) (handle H, err error) {
+		tenantID, err := c.service.TenantNamed(ctx, c.principal, permission, c.PathValue("app"))
+		if err != nil {
+			return handle, err
+		}
+		return obtain(c.service, c.principal, tenantID)
+	}
+}
+
+var (
+	asReader   = ofApplication(webhook.PermissionRead, (*service.Service).Reader)
+	asManager  = ofApplication(webhook.PermissionManage, (*service.Service).Manager)
+	asExpunger = ofApplication(webhook.PermissionErase, (*service.Service).Expunger)
+)
+
+func asOperator(_ context.Context, c *call) (service.Operator, error) {
+	return c.service.Operator(c.principal)
+}
+
+func asCatalogReader(_ context.Context, c *call) (service.Catalog, error) {
+	return c.service.Catalog(c.principal)
+}
+
+func asAnyone(context.Context, *call) (none, error) { return none{}, nil }
+
+// add serves a route, such as "GET /app". The caller is checked before any of its input is looked at.
+func add[H, In, Out any](s *server, route string, status int, who access[H], handler func(context.Context, H, *call, *In) (Out, error)) {
+	addLimited(s, route, status, jsonhttp.Limit{}, who, handler)
+}
+
+func addLimited[H, In, Out any](s *server, route string, status int, limit jsonhttp.Limit, who access[H], handler func(context.Context, H, *call, *In) (Out, error)) {
+	takesBody := reflect.TypeFor[In]() != reflect.TypeFor[none]()
+	serve := func(ctx context.Context, c *call) (out Out, err error) {
+		if c.principal, err = s.authenticate(ctx, jsonhttp.BearerToken(c.Request)); err != nil {
+			return out, err
+		}
+		handle, err := who(ctx, c)
+		if err != nil {
+			return out, err
+		}
+		var in In
+		if takesBody {
+			if err := jsonhttp.Read(c.Request, &in, limit, true, jsonhttp.AnyData); err != nil {
+				return out, explain(err)
+			}
+		}
+		return handler(ctx, handle, c, &in)
+	}
+	method, path, _ := strings.Cut(route, " ")
+	s.mux.HandleFunc(method+" "+root+path, func(w http.ResponseWriter, r *http.Request) {
+		c := &call{Request: r, service: s.Service, status: status}
+		out, err := serve(r.Context(), c)
+		if err == nil && c.status == http.StatusNoContent {
+			w.WriteHeader(c.status)
+		} else if err == nil {
+			err = jsonhttp.Send(w, c.status, jsonType, &out)
+		}
+		if err != nil {
+			s.refuse(w, r, err)
+		}
+	})
+}
+
+// authenticate also takes the token of a portal link, as Svix does.
+func (s *server) authenticate(ctx context.Context, token string) (auth.Principal, error) {
+	principal, err := s.Auth.Authenticate(ctx, token)
+	if webhook.KindOf(err) == webhook.KindUnauthenticated {
+		link, linkErr := s.Service.OpenPortalLink(ctx, token)
+		if linkErr == nil {
+			return auth.Visitor(link), nil
+		}
+		if webhook.KindOf(linkErr) != webhook.KindUnauthenticated {
+			return principal, linkErr
+		}
+	}
+	return principal, err
+}
+
+// explain words a decoding error without repeating a value, which may be a secret.
+func explain(err error) error {
+	meaning, ok := errors.AsType[*json.SemanticError](err)
+	if !ok {
+		return err
+	}
+	field, expected := strings.Join(slices.Collect(meaning.JSONPointer.Tokens()), "."), jsonhttp.Expected(meaning.GoType)
+	if meaning.GoType == reflect.TypeFor[time.Time]() {
+		expected = "a time such as 2026-01-31T12:00:00Z"
+	}
+	return webhook.Invalid("invalid_value", field, "%s must be %s", field, expected)
+}
+
+// svixFields are the names that Svix has for Ulak's fields.
+var svixFields = map[string]string{"type": "eventType", "data": "payload", "events": "eventTypes", "rateLimit": "throttleRate", "schema": "schemas"}
+
+type validationError struct {
+	Loc  []string `json:"loc"`
+	Msg  string   `json:"msg"`
+	Type string   `json:"type"`
+}
+
+func (s *server) refuse(w http.ResponseWriter, r *http.Request, err error) {
+	status, refusal := jsonhttp.Refusal(w, r, err, s.Log)
+	if status != http.StatusUnprocessableEntity {
+		code := refusal.Code
+		if code == "alias_taken" || code == "event_type_exists" {
+			code = "conflict"
+		}
+		sendError(w, status, code, refusal.Detail)
+		return
+	}
+	where := []string{"body"}
+	if r.URL.Query().Has(refusal.Field) {
+		where = []string{"query"}
+	}
+	if refusal.Field != "" {
+		where = append(where, strings.Split(cmp.Or(svixFields[refusal.Field], refusal.Field), ".")...)
+	}
+	_ = jsonhttp.Send(w, status, jsonType, &map[string][]validationError{"detail": {{where, refusal.Detail, refusal.Code}}}) // strings always have a JSON form
+}
+
+func sendError(w http.ResponseWriter, status int, code, detail string) {
+	_ = jsonhttp.Send(w, status, jsonType, &map[string]string{"code": code, "detail": detail}) // strings always have a JSON form
+}

@@ -1,0 +1,45 @@
+package svix
+
+import (
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/ulak-webhooks/ulak/internal/service"
+)
+
+// field tells a member that is absent from one that is null.
+type field[T any] service.Change[T]
+
+func (f *field[T]) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
+	*f = field[T]{Given: true, Null: decoder.PeekKind() == 'n'}
+	return json.UnmarshalDecode(decoder, &f.Value)
+}
+
+func (f field[T]) hasValue() bool { return f.Given && !f.Null }
+
+// change reads the field for a PATCH or, if whole, for a POST or PUT, where an absent one is cleared.
+func (f field[T]) change(whole bool) service.Change[T] {
+	if whole && !f.Given {
+		return service.Change[T]{Given: true, Null: true}
+	}
+	return service.Change[T](f)
+}
+
+func given[T any](value T) service.Change[T] { return service.Change[T]{Given: true, Value: value} }
+
+// orNull shows the zero value as null.
+func orNull[T comparable](value T) *T {
+	var zero T
+	if value == zero {
+		return nil
+	}
+	return &value
+}
+
+// listOrNull shows an empty list as null, which Svix reads as "all".
+func listOrNull(list []string) *[]string {
+	if len(list) == 0 {
+		return nil
+	}
+	return &list
+}
