@@ -57,7 +57,7 @@ linters:
             - pkg: github.com/ulak-webhooks/ulak/internal
               desc: an example uses only what other programs can
         egress-and-auth:
-          files: ["**/internal/egress/*.go", "**/internal/filter/*.go", "**/internal/auth/*.go", "!$test"]
+          files: ["**/internal/egress/*.go", "**/internal/filter/*.go", "**/internal/auth/*.go", "**/internal/jsonhttp/*.go", "!$test"]
           list-mode: lax
           deny: &upward
             - pkg: github.com/ulak-webhooks/ulak
@@ -94,11 +94,12 @@ linters:
             - github.com/ulak-webhooks/ulak/internal/store$
             - github.com/ulak-webhooks/ulak/internal/webhook
         ways-in:
-          files: ["**/internal/api/*.go", "**/internal/portal/*.go", "**/internal/source/*.go", "**/internal/source/**/*.go", "!$test"]
+          files: ["**/internal/api/*.go", "**/internal/svix/*.go", "**/internal/portal/*.go", "**/internal/source/*.go", "**/internal/source/**/*.go", "!$test"]
           list-mode: lax
           deny: *upward
           allow:
             - github.com/ulak-webhooks/ulak/internal/auth
+            - github.com/ulak-webhooks/ulak/internal/jsonhttp
             - github.com/ulak-webhooks/ulak/internal/service
             - github.com/ulak-webhooks/ulak/internal/source
             - github.com/ulak-webhooks/ulak/internal/webhook

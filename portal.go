@@ -11,6 +11,7 @@ import (
 	"github.com/ulak-webhooks/ulak/internal/auth"
 	"github.com/ulak-webhooks/ulak/internal/portal"
 	"github.com/ulak-webhooks/ulak/internal/service"
+	"github.com/ulak-webhooks/ulak/internal/svix"
 )
 
 // PortalConfig says how the tenants' portal looks, and who may embed it.
@@ -25,16 +26,17 @@ type PortalConfig struct {
 	FrameOrigins []string
 }
 
-// newHandler puts the portal in front of the API.
+// newHandler puts the portal in front of the two APIs.
 func (u *Ulak) newHandler(useCases *service.Service, authenticator *auth.Authenticator) (http.Handler, error) {
 	publicURL, prefix, err := parsePublicURL(u.config.PublicURL)
 	if err != nil {
 		return nil, err
 	}
+	native := api.New(api.Options{Service: useCases, Auth: authenticator, PublicURL: publicURL, Ready: u.store.Ping, Log: u.config.Logger})
 	return portal.New(portal.Options{
 		Service: useCases, Auth: authenticator, Prefix: prefix, HTTPS: strings.HasPrefix(publicURL, "https:"),
 		Settings: portal.Settings(u.config.Portal), PauseHold: u.config.PauseHold, Log: u.config.Logger,
-		Next: api.New(api.Options{Service: useCases, Auth: authenticator, PublicURL: publicURL, Ready: u.store.Ping, Log: u.config.Logger}),
+		Next: svix.New(svix.Options{Service: useCases, Auth: authenticator, PublicURL: publicURL, Ready: u.store.Ping, Log: u.config.Logger, Next: native}),
 	})
 }
 

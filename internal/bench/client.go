@@ -29,8 +29,12 @@ func newClient() *client {
 
 // call writes a successful answer to out. It waits and tries again when asked to slow down.
 func (c *client) call(ctx context.Context, method, path string, body []byte, key string, out io.Writer) error {
+	return c.callUnder(ctx, "/api/v1", method, path, body, key, out)
+}
+
+func (c *client) callUnder(ctx context.Context, root, method, path string, body []byte, key string, out io.Writer) error {
 	for {
-		request, err := http.NewRequestWithContext(ctx, method, c.urls[c.calls.Add(1)%uint64(len(c.urls))]+"/api/v1"+path, bytes.NewReader(body))
+		request, err := http.NewRequestWithContext(ctx, method, c.urls[c.calls.Add(1)%uint64(len(c.urls))]+root+path, bytes.NewReader(body))
 		if err != nil {
 			return err
 		}
@@ -82,6 +86,9 @@ func each(ctx context.Context, n int, do func(ctx context.Context, i int) error)
 func (r *rig) createEndpoints(ctx context.Context, l load) error {
 	return each(ctx, l.tenants*l.endpoints, func(ctx context.Context, i int) error {
 		body := fmt.Appendf(nil, `{"id":"e%[3]d","url":"%[1]s/%[2]s/%[3]d","secret":%[4]q}`, r.sink.url, l.receiver, i/l.tenants, secret)
+		if l.svix {
+			body = append(body[:len(body)-1], `,"profile":"svix"}`...)
+		}
 		return r.call(ctx, http.MethodPost, "/tenants/"+l.tenant(i)+"/endpoints", body, "", io.Discard)
 	})
 }
@@ -91,11 +98,14 @@ func (c *client) publish(ctx context.Context, l load, t *tally) error {
 	text := strings.Repeat("An ordinary line of an order. ", l.size/30+1)[:l.size-len(padding)]
 	appendEvent := func(body []byte, n int) []byte {
 		t.sent(n)
-		fields := `"type":"order.created"`
+		fields, data := `"type":"order.created"`, "data"
+		if l.svix {
+			fields, data = `"eventType":"order.created"`, "payload"
+		}
 		if l.vary != nil {
 			fields = l.vary(n)
 		}
-		body = fmt.Appendf(body, `%s,"data":{"run":%19d,"n":%9d,"text":"`, fields, t.run, n)
+		body = fmt.Appendf(body, `%s,"%s":{"run":%19d,"n":%9d,"text":"`, fields, data, t.run, n)
 		return append(append(body, text...), `"}}`...)
 	}
 	return each(ctx, (l.events+l.batch-1)/l.batch, func(ctx context.Context, i int) error {
@@ -107,6 +117,9 @@ func (c *client) publish(ctx context.Context, l load, t *tally) error {
 			key := ""
 			if l.keyed {
 				key = rand.Text()
+			}
+			if l.svix {
+				return c.callUnder(ctx, "/svix/api/v1", http.MethodPost, "/app/"+l.tenant(i)+"/msg", appendEvent(body, i), key, io.Discard)
 			}
 			return c.call(ctx, http.MethodPost, "/tenants/"+l.tenant(i)+"/events", appendEvent(body, i), key, io.Discard)
 		}

@@ -18,6 +18,7 @@ type load struct {
 	batch     int
 	perSecond int // zero is as fast as the clients can go
 	keyed     bool
+	svix      bool // published through the Svix API, to endpoints with its profile
 	cold      bool // no warm-up
 	receiver  string
 	tls       bool

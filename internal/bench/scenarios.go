@@ -27,6 +27,7 @@ var scenarios = []scenario{
 	{name: "idempotency", about: "a random Idempotency-Key on every publish", run: func(ctx context.Context, b *bench) error {
 		return b.againstSingle(ctx, "Idempotency-Key", func(l *load) { l.keyed = true })
 	}},
+	{name: "svix", about: "the Svix API with a key on every publish, as its SDKs send, against the native API", run: runSvix},
 	{name: "latency", about: "from publish to receipt at 100 events/s, against the relay", run: runLatency},
 	{name: "hanging", about: "a healthy endpoint beside 1 and 200 that hang with backlogs", run: runHanging},
 	{name: "slow", about: "one endpoint that takes 200 ms to answer", run: func(ctx context.Context, b *bench) error {
@@ -89,6 +90,19 @@ func (b *bench) againstSingle(ctx context.Context, name string, vary func(*load)
 	if err == nil {
 		b.compare(name, rate, samples[0], "1 endpoint", samples[1])
 		b.show(name+", peak memory", memory, samples[0])
+	}
+	return err
+}
+
+func runSvix(ctx context.Context, b *bench) error {
+	keyed := b.single()
+	keyed.keyed = true
+	svix := keyed
+	svix.svix = true
+	samples, err := b.alternate(ctx, svix, keyed, b.single())
+	if err == nil {
+		b.compare("Svix API", rate, samples[0], "native with a key", samples[1])
+		b.compare("Svix API", rate, samples[0], "native without", samples[2])
 	}
 	return err
 }
