@@ -50,7 +50,7 @@ var calls = map[string]call{
 	"endOverlap":       {needs: manage},
 	"tryFilter":        {needs: read, body: `{"filter":"data.a > 1"}`},
 	"exportCatalog":    {needs: read, shared: true},
-	"testEndpoint":     {needs: manage},
+	"testEndpoint":     {needs: manage, body: `{}`},
 
 	"pollEndpoint":          {needs: poll, pull: true},
 	"acknowledgeDeliveries": {needs: poll, pull: true, body: `{"deliveryIds":[]}`},

@@ -141,7 +141,7 @@ func (s *scheduler) judge(f *flight, result *store.Result, now time.Time) {
 	}
 	if !attempt.Manual {
 		wait, reason := retry.Next(webhook.Setback{
-			StatusCode: attempt.StatusCode, Tries: f.job.Tries + 1, InOverlap: !f.endpoint.Credentials.OverlapEnd(attempt.StartedAt).IsZero(),
+			StatusCode: attempt.StatusCode, Tries: f.job.Tries + 1, InOverlap: f.endpoint.Credentials.InOverlap(attempt.StartedAt),
 			Age: now.Sub(later(f.job.StartedAt, l.health.ResetAt)), // time spent paused is not held against a delivery
 		}, rand.Float64())
 		if result.Status, result.Reason = webhook.DeliveryFailed, reason; reason == "" {

@@ -25,3 +25,11 @@ func TestChannelsAndFilterInTheForm(t *testing.T) {
 		c.Get("T/endpoints/shop").Want(200, `{"channels":["eu","us","İzmir"],"filter":null}`)
 	})
 }
+
+func TestADeliveryShowsBothProfilesHeaders(t *testing.T) {
+	t.Parallel()
+	c := apitest.Start(t, ulak.Config{}).Client(t)
+	secret := c.Endpoint(apitest.NewReceiver(t).URL, `"alsoSignWith":"hummytummy"`).Text("alsoSecret")
+	delivery := c.Await(c.Delivery(c.Publish("a")), `{"status":"succeeded"}`).Text("id")
+	newVisitor(t).get(newLink(c, `{}`)+"/deliveries/"+delivery).want(200, "webhook-signature", "X-HummyTummy-Signature").wantNot("Ulak/1", secret)
+}

@@ -1,13 +1,28 @@
 package profile
 
+import (
+	"slices"
+	"strings"
+)
+
 // ShownHeader is a header as people may see it.
 type ShownHeader struct{ Name, Value string }
 
-// ShownHeaders returns the headers of an attempt in their order, with mask in place of each signature.
-func (p *Profile) ShownHeaders(m Message, mask string) []ShownHeader {
+// ShownHeaders returns the headers of an attempt in their order, with mask in place of each signature. Second is
+// the profile that signs beside p, or nil.
+func (p *Profile) ShownHeaders(second *Profile, m Message, mask string) []ShownHeader {
 	shown := make([]ShownHeader, len(p.sentHeaders))
 	for i, h := range p.sentHeaders {
 		shown[i] = ShownHeader{h.name, h.render(m, p.signature.prefix+mask)}
+	}
+	if second == nil {
+		return shown
+	}
+	for _, h := range second.headers {
+		if !slices.ContainsFunc(p.headers, named(h.name)) {
+			shown = slices.DeleteFunc(shown, func(replaced ShownHeader) bool { return strings.EqualFold(replaced.Name, h.name) })
+			shown = append(shown, ShownHeader{h.name, h.render(m, second.signature.prefix+mask)})
+		}
 	}
 	return shown
 }

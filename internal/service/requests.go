@@ -37,7 +37,8 @@ func (r Reader) Request(ctx context.Context, delivery *webhook.Delivery) (Reques
 	if delivery.LastAttempt != nil {
 		message.SentAt = delivery.LastAttempt.StartedAt
 	}
-	request := Request{Headers: format.ShownHeaders(message, hiddenValue), Body: format.Body(message)}
+	second, _ := r.service.profiles.Get(endpoint.AlsoSignWith)
+	request := Request{Headers: format.ShownHeaders(second, message, hiddenValue), Body: format.Body(message)}
 	for _, name := range slices.Sorted(maps.Keys(endpoint.Credentials.Headers)) {
 		request.Headers = append(request.Headers, profile.ShownHeader{Name: name, Value: hiddenValue})
 	}

@@ -143,6 +143,11 @@ func (c Credentials) OverlapEnd(now time.Time) time.Time {
 	return end
 }
 
+// InOverlap reports whether an older secret of either profile still signs.
+func (c Credentials) InOverlap(now time.Time) bool {
+	return !c.OverlapEnd(now).IsZero() || !c.Also().OverlapEnd(now).IsZero()
+}
+
 // Rotate makes secret the current one. The old one signs too until the overlap is over; no overlap ends every older
 // secret now.
 func (c *Credentials) Rotate(secret string, overlap time.Duration, now time.Time) error {

@@ -44,8 +44,14 @@ func TestABadRowIsSetAsideAndBlocksNothing(t *testing.T) {
 		{`'acme', 'a', '{}', tags => '{{a,b},{c,NULL}}'`, "invalid_text"},
 		{`'acme', 'a', '{}', tags => array_fill('t'::text, ARRAY[11])`, "limit_exceeded"},
 		{`'acme', 'a', '{}', channels => '{eu,NULL}'`, "invalid_text"},
+		{`'acme', 'typed', '{}'`, "schema_violation"},
 	}
 	onEachRoute(t, func(r *rig) {
+		_, err := r.store.SaveEventType(r.Context(), "typed", func(entry *webhook.EventType, _ bool) error {
+			entry.Schema, entry.Enforce = []byte(`{"type":"array"}`), true
+			return nil
+		})
+		check(r.T, err)
 		good := numbered("good", len(cases))
 		for i, c := range cases {
 			r.app.exec(`SELECT ulak.publish(` + c.call + `)`)
