@@ -151,12 +151,6 @@ func (t *txn) changeEndpoint(ctx context.Context, e *webhook.Endpoint) error {
 }
 
 func (t *txn) saveEndpoint(e *webhook.Endpoint) {
-	t.writeEndpoint(e)
-	put(&t.health, e.Key, &e.Health)
-	t.touch(e.TenantID)
-}
-
-func (t *txn) writeEndpoint(e *webhook.Endpoint) {
 	e.UpdatedAt = t.now
 	// stopped_at is when the wait for pause-hold began; going from paused to disabled does not start it again.
 	t.later(`UPDATE ulak.endpoints SET url = $2, events = $3, description = $4, profile = $5, timeout = $6, concurrency = $7,
@@ -173,6 +167,8 @@ func (t *txn) writeEndpoint(e *webhook.Endpoint) {
 		keyID, sealed := t.store.seal(e)
 		t.later(`UPDATE ulak.endpoints SET sealing_key = $2, credentials = $3 WHERE key = $1`, e.Key, keyID, sealed)
 	}
+	put(&t.health, e.Key, &e.Health)
+	t.touch(e.TenantID)
 }
 
 // DeleteEndpoint deletes an endpoint and cancels its pending deliveries: the first of them now, the rest in upkeep.

@@ -12,32 +12,46 @@ import (
 // namesPerQuery is fixed, so that each query is prepared once.
 const namesPerQuery = 50
 
-// wanted is a table of names. What is joined to it follows with CROSS JOIN, which keeps the order in both databases.
-var wanted = func() string {
+// probe is a name to look up: a tenant's, or with the tenant's key one of its endpoints'.
+type probe struct {
+	tenant webhook.Key
+	name   string
+}
+
+func placeholders(row func(i int) string) string {
 	rows := make([]string, namesPerQuery)
 	for i := range rows {
-		rows[i] = fmt.Sprintf("(CAST($%d AS TEXT), CAST($%d AS TEXT))", 2*i+1, 2*i+2)
+		rows[i] = row(i)
 	}
-	return ` FROM (VALUES ` + strings.Join(rows, ", ") + `) w`
-}()
+	return strings.Join(rows, ", ")
+}
 
+// An import grows these tables from nothing, so a plan that suits them while they are small would soon crawl. Hence
+// no query has a join that could be turned round, and an ORDER BY leaves one index to find an endpoint with.
 var (
-	wantedTenants   = wanted + ` CROSS JOIN ulak.tenants t WHERE t.deleted_at = 0`
-	wantedEndpoints = `SELECT ` + endpointColumns + wanted + ` CROSS JOIN ulak.tenants t CROSS JOIN ulak.endpoints p
-		WHERE t.id = w.column1 AND t.deleted_at = 0 AND p.tenant = t.key`
+	probes = ` FROM (SELECT column1 AS tenant, column2 AS name FROM (VALUES ` + placeholders(func(i int) string {
+		return fmt.Sprintf("(CAST($%d AS BIGINT), CAST($%d AS TEXT))", 2*i+1, 2*i+2)
+	}) + `) v) w`
 
-	tenantsByID    = `SELECT ` + tenantColumns + wantedTenants + ` AND t.id = w.column1`
-	tenantsByUID   = `SELECT ` + tenantColumns + wantedTenants + ` AND t.uid = w.column1 AND t.uid <> ''`
-	endpointsByID  = wantedEndpoints + ` AND p.id = w.column2 AND p.deleted_at + 0 = 0`
-	endpointsByUID = wantedEndpoints + ` AND p.uid = w.column2 AND p.uid <> ''`
-	endpointCounts = `SELECT t.id, (SELECT count(*) FROM ulak.endpoints p WHERE p.tenant = t.key AND p.deleted_at = 0)` + wantedTenants + ` AND t.id = w.column1`
+	tenantKeysByID   = `SELECT coalesce((SELECT key FROM ulak.tenants WHERE id = w.name AND deleted_at = 0), 0)` + probes
+	tenantKeysByUID  = `SELECT coalesce((SELECT key FROM ulak.tenants WHERE uid = w.name AND uid <> '' AND deleted_at = 0), 0)` + probes
+	endpointKeysByID = `SELECT coalesce((SELECT CASE WHEN p.id = w.name AND p.tenant = w.tenant AND p.deleted_at = 0 THEN p.key END FROM ulak.endpoints p
+		WHERE (p.id, p.tenant) >= (w.name, w.tenant) ORDER BY p.id, p.tenant, p.deleted_at LIMIT 1), 0)` + probes
+	endpointKeysByUID = `SELECT coalesce((SELECT CASE WHEN p.uid = w.name AND p.tenant = w.tenant THEN p.key END FROM ulak.endpoints p
+		WHERE p.uid <> '' AND (p.uid, p.tenant) >= (w.name, w.tenant) ORDER BY p.uid, p.tenant LIMIT 1), 0)` + probes
+	endpointCounts = `SELECT w.name, (SELECT count(*) FROM ulak.endpoints p WHERE p.tenant = w.tenant AND p.deleted_at = 0)` + probes
+
+	someKeys       = "(" + placeholders(func(i int) string { return fmt.Sprintf("$%d", i+1) }) + ")"
+	tenantsByKey   = selectTenants + ` WHERE key IN ` + someKeys
+	endpointsByKey = `SELECT ` + endpointColumns + ` FROM ulak.endpoints p LEFT JOIN ulak.tenants t ON t.key = p.tenant WHERE p.key IN ` + someKeys
 )
 
-func queryNames[T any](ctx context.Context, db Reader, scan func(Row) (T, error), sql string, names []Name) (all []T, err error) {
-	for chunk := range slices.Chunk(names, namesPerQuery) {
-		args := slices.Repeat([]any{""}, 2*namesPerQuery) // nothing has an empty name
-		for i, name := range chunk {
-			args[2*i], args[2*i+1] = name.TenantID, name.Text
+// queryEach fills up the last query with zero items, which match nothing.
+func queryEach[Item, T any](ctx context.Context, db Reader, scan func(Row) (T, error), sql string, items []Item, argsOf func(Item) []any) (all []T, err error) {
+	for chunk := range slices.Chunk(items, namesPerQuery) {
+		var args []any
+		for _, item := range append(chunk, make([]Item, namesPerQuery-len(chunk))...) {
+			args = append(args, argsOf(item)...)
 		}
 		found, err := queryAll(ctx, db, scan, sql, args...)
 		if err != nil {
@@ -48,13 +62,36 @@ func queryNames[T any](ctx context.Context, db Reader, scan func(Row) (T, error)
 	return all, nil
 }
 
-func tenantNames(ids []string) []Name {
-	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
-	names := make([]Name, len(ids))
-	for i, id := range ids {
-		names[i].TenantID = id
+func (p probe) args() []any { return []any{p.tenant, p.name} }
+
+// queryNamed finds keys with each of the searches, and then reads their rows.
+func queryNamed[T any](ctx context.Context, db Reader, scan func(Row) (T, error), byKey string, searches map[string][]probe) ([]T, error) {
+	var keys []webhook.Key
+	for sql, names := range searches {
+		found, err := queryEach(ctx, db, scanValue[webhook.Key], sql, names, probe.args)
+		if err != nil {
+			return nil, err
+		}
+		keys = append(keys, slices.DeleteFunc(found, func(key webhook.Key) bool { return key == 0 })...)
+	}
+	return queryEach(ctx, db, scan, byKey, keys, func(key webhook.Key) []any { return []any{key} })
+}
+
+func tenantProbes(ids ...[]string) (names []probe) {
+	for _, id := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(ids...)))) {
+		names = append(names, probe{name: id})
 	}
 	return names
+}
+
+// probesOf leaves out the names of tenants that do not exist yet.
+func (h *Holdings) probesOf(names ...Name) (found []probe) {
+	for _, name := range names {
+		if tenant, exists := h.tenants[name.TenantID]; exists {
+			found = append(found, probe{tenant.mark.key, name.Text})
+		}
+	}
+	return found
 }
 
 // Holdings is what the store has of the things that an import names, with the import's changes so far.
@@ -74,31 +111,34 @@ func (s *Store) readHoldings(ctx context.Context, db Reader, scope ImportScope) 
 		tenants: map[string]marked[webhook.Tenant]{}, tenantUIDs: map[string]string{}, endpoints: map[Name]*webhook.Endpoint{},
 		endpointUIDs: map[Name]string{}, counts: map[string]int{}, touched: map[string]bool{},
 	}
-	for sql, ids := range map[string][]string{tenantsByID: slices.Concat(scope.Tenants, scope.TenantUIDs, scope.Counted), tenantsByUID: scope.TenantUIDs} {
-		tenants, err := queryNames(ctx, db, scanTenant, sql, tenantNames(ids))
-		if err != nil {
-			return nil, err
-		}
-		for _, tenant := range tenants {
-			h.tenants[tenant.item.ID], h.tenantUIDs[tenant.item.UID] = tenant, tenant.item.ID
-		}
+	tenants, err := queryNamed(ctx, db, scanTenant, tenantsByKey, map[string][]probe{
+		tenantKeysByID: tenantProbes(scope.Tenants, scope.TenantUIDs, scope.Counted), tenantKeysByUID: tenantProbes(scope.TenantUIDs),
+	})
+	if err != nil {
+		return nil, err
 	}
-	ofNewTenant := func(name Name) bool { return h.tenants[name.TenantID].mark.key == 0 }
-	for sql, names := range map[string][]Name{endpointsByID: slices.Concat(scope.Endpoints, scope.EndpointUIDs), endpointsByUID: slices.Clone(scope.EndpointUIDs)} {
-		endpoints, err := queryNames(ctx, db, s.scanEndpoint, sql, slices.DeleteFunc(names, ofNewTenant))
-		if err != nil {
-			return nil, err
-		}
-		for _, e := range endpoints {
-			h.endpoints[Name{e.TenantID, e.ID}], h.endpointUIDs[Name{e.TenantID, e.UID}] = e, e.ID
-		}
+	for _, tenant := range tenants {
+		h.tenants[tenant.item.ID], h.tenantUIDs[tenant.item.UID] = tenant, tenant.item.ID
 	}
-	_, err := queryNames(ctx, db, func(row Row) (id string, err error) {
+	endpoints, err := queryNamed(ctx, db, s.scanEndpoint, endpointsByKey, map[string][]probe{
+		endpointKeysByID: h.probesOf(slices.Concat(scope.Endpoints, scope.EndpointUIDs)...), endpointKeysByUID: h.probesOf(scope.EndpointUIDs...),
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, e := range endpoints {
+		h.endpoints[Name{e.TenantID, e.ID}], h.endpointUIDs[Name{e.TenantID, e.UID}] = e, e.ID
+	}
+	var counted []probe
+	for _, id := range scope.Counted {
+		counted = append(counted, h.probesOf(Name{id, id})...)
+	}
+	_, err = queryEach(ctx, db, func(row Row) (id string, err error) {
 		var count int
 		err = row.Scan(&id, &count)
 		h.counts[id] = count
 		return id, err
-	}, endpointCounts, slices.DeleteFunc(tenantNames(scope.Counted), ofNewTenant))
+	}, endpointCounts, counted, probe.args)
 	return h, err
 }
 

@@ -91,9 +91,7 @@ func (h *Holdings) PutEndpoint(e *webhook.Endpoint) error {
 	switch {
 	case t == nil:
 	case isNew:
-		e.Key = webhook.NewKey()
-		t.later(`INSERT INTO ulak.endpoints (key, tenant, id, pull, created_at) VALUES ($1, $2, $3, $4, $5)`, e.Key, tenant.mark.key, e.ID, e.Pull, micros(e.CreatedAt))
-		t.writeEndpoint(e)
+		t.insertEndpoint(tenant.mark.key, e)
 		if !h.touched[e.TenantID] {
 			h.touched[e.TenantID] = true
 			t.touch(e.TenantID)
@@ -103,4 +101,21 @@ func (h *Holdings) PutEndpoint(e *webhook.Endpoint) error {
 		h.changed = append(h.changed, e)
 	}
 	return nil
+}
+
+// insertEndpoint writes in one statement what CreateEndpoint does in several.
+func (t *txn) insertEndpoint(tenant webhook.Key, e *webhook.Endpoint) {
+	e.Key = webhook.NewKey()
+	keyID, sealed := t.store.seal(e)
+	stoppedAt := t.changes.Now
+	if e.Status == webhook.EndpointActive {
+		stoppedAt = 0
+	}
+	t.later(`INSERT INTO ulak.endpoints (key, tenant, id, pull, url, events, channels, filter, description, profile, also_sign_with, timeout, concurrency,
+			rate_limit, retry, ordered, uid, metadata, readable, status, status_reason, stopped_at, sealing_key, credentials, created_at, reset_at,
+			status_since, updated_at)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23, $24, $25, $26, $26, $26)`,
+		e.Key, tenant, e.ID, e.Pull, e.URL, toJSON(e.Events), listToJSON(e.Channels), e.Filter, e.Description, e.Profile, e.AlsoSignWith,
+		e.Timeout.Microseconds(), e.Concurrency, e.RateLimit, toJSON(e.Retry), e.Ordered, e.UID, metadataToJSON(e.Metadata), e.Readable,
+		string(e.Status), string(e.StatusReason), stoppedAt, keyID, sealed, micros(e.CreatedAt), t.changes.Now)
 }

@@ -8,10 +8,7 @@ import (
 	"github.com/ulak-webhooks/ulak/internal/webhook"
 )
 
-const (
-	tenantColumns = `key, id, name, max_endpoints, created_at, uid, metadata, throttle_rate, updated_at`
-	selectTenants = `SELECT ` + tenantColumns + ` FROM ulak.tenants`
-)
+const selectTenants = `SELECT key, id, name, max_endpoints, created_at, uid, metadata, throttle_rate, updated_at FROM ulak.tenants`
 
 func scanTenant(row Row) (found marked[webhook.Tenant], err error) {
 	tenant := &found.item

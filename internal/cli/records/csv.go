@@ -29,7 +29,7 @@ func newReader(text []byte, separator rune) *csv.Reader {
 }
 
 // findHeader takes the first line that names two fields, or else the first that is one field's name alone.
-func findHeader(text []byte) (header, error) {
+func findHeader(text []byte, o Options) (header, error) {
 	var at, lone header
 	for content := range bytes.Lines(text) {
 		if at.line, at.end = at.line+1, at.end+len(content); at.line > headerWithin {
@@ -37,11 +37,16 @@ func findHeader(text []byte) (header, error) {
 		}
 		for _, at.separator = range []rune{',', ';', '\t', '|'} {
 			at.names, _ = newReader(content, at.separator).Read() // a title need not be CSV
-			known := len(slices.DeleteFunc(slices.Clone(at.names), func(name string) bool { return byName[fold(name)].name == "" }))
+			known := 0
+			for _, name := range at.names {
+				if _, err := o.field(name); err == nil && fold(name) != "" {
+					known++
+				}
+			}
 			if known >= 2 {
 				return at, nil
 			}
-			if known == 1 && lone.line == 0 {
+			if known == 1 && len(at.names) == 1 && lone.line == 0 {
 				lone = at
 			}
 		}
@@ -72,7 +77,7 @@ func (h header) columns(o Options) ([]field, error) {
 }
 
 func readCSV(text []byte, rows *Builder) error {
-	h, err := findHeader(text)
+	h, err := findHeader(text, rows.options)
 	if err != nil {
 		return err
 	}
