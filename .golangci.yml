@@ -46,6 +46,17 @@ linters:
           files: ["**/internal/client/*.go", "!$test"]
           list-mode: strict
           allow: [$gostd, github.com/go-json-experiment/json]
+        records:
+          files: ["**/internal/cli/records/*.go", "**/internal/cli/svixsource/*.go", "!$test"]
+          list-mode: strict
+          allow:
+            - $gostd
+            - github.com/go-json-experiment/json
+            - github.com/ulak-webhooks/ulak/internal/cli/jsonlines
+            - github.com/ulak-webhooks/ulak/internal/cli/records
+            - github.com/ulak-webhooks/ulak/internal/client
+            - github.com/ulak-webhooks/ulak/internal/webhook
+            - golang.org/x/sync/errgroup
         receiver:
           files: ["**/receiver/*.go", "!$test"]
           list-mode: strict
