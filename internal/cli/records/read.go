@@ -20,7 +20,7 @@ func Read(text []byte, o Options) ([]Row, error) {
 	}
 	line := 0
 	for content := range bytes.Lines(text) {
-		if line++; !utf8.Valid(content) || bytes.IndexByte(content, 0) >= 0 {
+		if line++; !utf8.Valid(content) {
 			return nil, fmt.Errorf("line %d is not UTF-8 text; save the file as CSV in UTF-8", line)
 		}
 	}

@@ -98,6 +98,14 @@ func TestAFaultIsNamedWithItsLine(t *testing.T) {
 	}
 }
 
+func TestNumbersAsSpreadsheetsWriteThem(t *testing.T) {
+	for _, cell := range []string{"2.5", "2,5", "2.50E+00", "2,5000"} {
+		if got := outcome("tenant;url;rate limit\na;u;"+cell, Options{}); !strings.Contains(got, `"rateLimit":2.5,`) {
+			t.Errorf("%s gave %s", cell, got)
+		}
+	}
+}
+
 func TestARowWithoutAnIDAlwaysGetsTheSameOne(t *testing.T) {
 	// These are the first 12 bytes of sha256sum of "acme\nu\n1" and "acme\nu\n2".
 	const first, second = `"id":"ep_4daf3d6e389671bedb914fea"`, `"id":"ep_75d86ca63b18801f36ec2f89"`

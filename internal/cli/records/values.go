@@ -18,7 +18,7 @@ import (
 
 var (
 	rounded   = regexp.MustCompile(`^\d([.,]\d+)?E\+\d+$`)
-	decimal   = regexp.MustCompile(`^-?\d+([.,]\d+)?$`)
+	decimal   = regexp.MustCompile(`^-?\d+([.,]\d+)?([eE][+-]?\d+)?$`)
 	ambiguous = regexp.MustCompile(`^[1-9]\d{0,2}[.,]\d{3}$`)
 )
 
