@@ -31,7 +31,7 @@ linters:
     depguard:
       rules:
         webhook:
-          files: ["**/internal/webhook/*.go", "**/internal/seal/*.go", "**/internal/datadir/*.go", "!$test"]
+          files: ["**/internal/webhook/*.go", "**/internal/seal/*.go", "**/internal/datadir/*.go", "**/internal/keypair/*.go", "!$test"]
           list-mode: strict
           allow: [$gostd, github.com/google/uuid]
         profile:
