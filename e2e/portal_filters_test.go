@@ -15,7 +15,7 @@ func TestPortalTriesAFilterAndSendsAnExample(t *testing.T) {
 	receiver := harness.NewReceiver(t, func(harness.Request) int { return http.StatusOK })
 	fillCatalog(node)
 	node.Do(http.MethodPatch, "/api/v1/event-types/order.created", `{"deprecated":true}`)
-	node.CreateEndpoint("acme", receiver.URL, `"id":"shop","events":["order.*"],"profile":"hummytummy","alsoSignWith":"standard"`)
+	node.CreateEndpoint("acme", receiver.URL, `"id":"shop","events":["order.paid"],"profile":"hummytummy","alsoSignWith":"standard"`)
 	for _, data := range []string{`{"total":5}`, `{"total":500}`, `{}`} {
 		node.Publish("acme", "order.paid", data)
 	}
