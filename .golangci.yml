@@ -92,6 +92,16 @@ linters:
             - github.com/ulak-webhooks/ulak/internal/profile
             - github.com/ulak-webhooks/ulak/internal/store$
             - github.com/ulak-webhooks/ulak/internal/webhook
+        trace:
+          files: ["**/internal/trace/*.go", "!$test"]
+          list-mode: lax
+          deny: *upward
+          allow: [github.com/ulak-webhooks/ulak/internal/webhook]
+        metrics:
+          files: ["**/internal/metrics/*.go", "!$test"]
+          list-mode: lax
+          deny: *upward
+          allow: [github.com/ulak-webhooks/ulak/internal/store$, github.com/ulak-webhooks/ulak/internal/webhook]
         service:
           files: ["**/internal/service/*.go", "!$test"]
           list-mode: lax
@@ -103,6 +113,7 @@ linters:
             - github.com/ulak-webhooks/ulak/internal/filter
             - github.com/ulak-webhooks/ulak/internal/profile
             - github.com/ulak-webhooks/ulak/internal/store$
+            - github.com/ulak-webhooks/ulak/internal/trace
             - github.com/ulak-webhooks/ulak/internal/webhook
         ways-in:
           files: ["**/internal/api/*.go", "**/internal/svix/*.go", "**/internal/portal/*.go", "**/internal/source/*.go", "**/internal/source/**/*.go", "!$test"]

@@ -43,6 +43,7 @@ type Config struct {
 
 	// AllowNetworks are networks that endpoints may reach although they are not public.
 	AllowNetworks []netip.Prefix
+	Egress        EgressConfig
 	// BlockedPrefixes replaces the list of event types that never leave. Nil keeps it; an empty list clears it.
 	BlockedPrefixes []string
 
@@ -55,6 +56,8 @@ type Config struct {
 
 	Limits Limits
 	Logger *slog.Logger
+
+	Monitoring MonitoringConfig
 }
 
 // JWTConfig makes Ulak accept the application's own JWTs, if Secret or JWKSURL is set.
@@ -96,6 +99,8 @@ type Limits struct {
 	ManualSendsPerMinute int
 	AttemptsInFlight     int
 	BytesInFlight        int
+	// PublishRate is events per second for each tenant, on each node. Zero means no limit.
+	PublishRate int
 }
 
 // DefaultConfig returns the values that zero fields stand for.
@@ -116,7 +121,8 @@ func DefaultConfig() Config {
 			ResponseReadBytes: limits.ResponseReadBytes, ResponseKeptBytes: limits.ResponseKeptBytes, ManualSendsPerMinute: limits.ManualSendsPerMinute,
 			AttemptsInFlight: 1024, BytesInFlight: 64 << 20,
 		},
-		Logger: slog.Default(),
+		Logger:     slog.Default(),
+		Monitoring: MonitoringConfig{DeadLetterWindow: time.Minute, TraceOneIn: 1},
 	}
 }
 
@@ -131,6 +137,8 @@ func (c Config) withDefaults() (Config, error) {
 		orDefault("Retention", &c.Retention, d.Retention),
 		orDefault("PauseHold", &c.PauseHold, d.PauseHold),
 		orDefault("DrainTimeout", &c.DrainTimeout, d.DrainTimeout),
+		orDefault("Monitoring.DeadLetterWindow", &c.Monitoring.DeadLetterWindow, d.Monitoring.DeadLetterWindow),
+		orDefault("Monitoring.TraceOneIn", &c.Monitoring.TraceOneIn, d.Monitoring.TraceOneIn),
 		orDefault("Limits.EndpointsPerTenant", &l.EndpointsPerTenant, d.Limits.EndpointsPerTenant),
 		orDefault("Limits.DataBytes", &l.DataBytes, d.Limits.DataBytes),
 		orDefault("Limits.BatchEvents", &l.BatchEvents, d.Limits.BatchEvents),
@@ -143,6 +151,7 @@ func (c Config) withDefaults() (Config, error) {
 		orDefault("Limits.ResponseKeptBytes", &l.ResponseKeptBytes, d.Limits.ResponseKeptBytes),
 		orDefault("Limits.ManualSendsPerMinute", &l.ManualSendsPerMinute, d.Limits.ManualSendsPerMinute),
 		orDefault("Limits.AttemptsInFlight", &l.AttemptsInFlight, d.Limits.AttemptsInFlight),
+		orDefault("Limits.PublishRate", &l.PublishRate, 0),
 		orDefault("Limits.BytesInFlight", &l.BytesInFlight, d.Limits.BytesInFlight),
 	)
 }

@@ -7,18 +7,21 @@ import (
 	"time"
 
 	"github.com/ulak-webhooks/ulak/internal/store"
+	"github.com/ulak-webhooks/ulak/internal/trace"
 	"github.com/ulak-webhooks/ulak/internal/webhook"
 )
 
-// deliveryLog writes what the dispatcher reports. It never writes a URL, since one can hold a token.
+// deliveryLog writes and traces what the dispatcher reports. It never writes a URL, since one can hold a token.
 type deliveryLog struct {
-	log *slog.Logger
+	log    *slog.Logger
+	tracer *trace.Tracer
 
 	mu            sync.Mutex
 	storeFailedAt time.Time
 }
 
 func (d *deliveryLog) Attempted(endpoint *webhook.Endpoint, result *store.Result) {
+	d.tracer.Attempted(endpoint, result.Job.Event, result.Attempt, result.Job.Tries)
 	level, message := slog.LevelDebug, "attempt"
 	if result.Status == webhook.DeliveryFailed {
 		level, message = slog.LevelInfo, "dead letter"

@@ -32,7 +32,7 @@ func (u *Ulak) newHandler(useCases *service.Service, authenticator *auth.Authent
 	if err != nil {
 		return nil, err
 	}
-	native := api.New(api.Options{Service: useCases, Auth: authenticator, PublicURL: publicURL, Ready: u.store.Ping, Log: u.config.Logger})
+	native := api.New(api.Options{Service: useCases, Auth: authenticator, PublicURL: publicURL, Ready: u.store.Ping, Metrics: u.metrics, Log: u.config.Logger})
 	return portal.New(portal.Options{
 		Service: useCases, Auth: authenticator, Prefix: prefix, HTTPS: strings.HasPrefix(publicURL, "https:"),
 		Settings: portal.Settings(u.config.Portal), PauseHold: u.config.PauseHold, Log: u.config.Logger,

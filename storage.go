@@ -42,7 +42,7 @@ func openDatabase(ctx context.Context, config Config) (store.Database, error) {
 }
 
 // openStore also fills in the keys that config leaves to the data folder.
-func openStore(ctx context.Context, config *Config) (*store.Store, error) {
+func openStore(ctx context.Context, config *Config, observer store.Observer) (*store.Store, error) {
 	if config.DatabaseURL != "" && config.AdminKey == "" {
 		return nil, errors.New("admin-key is required with database-url, and must be the same on every node; make one with `openssl rand -base64 32`")
 	}
@@ -57,7 +57,7 @@ func openStore(ctx context.Context, config *Config) (*store.Store, error) {
 	if err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
-	return store.Open(ctx, db, store.Options{Keyring: keyring, Blocked: config.blocklist(), Log: config.Logger})
+	return store.Open(ctx, db, store.Options{Keyring: keyring, Blocked: config.blocklist(), PublishRate: config.Limits.PublishRate, Log: config.Logger, Observer: observer})
 }
 
 func loadKeys(ctx context.Context, config *Config, db store.Database) (_ *seal.Keyring, err error) {

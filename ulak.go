@@ -13,9 +13,11 @@ import (
 	"github.com/ulak-webhooks/ulak/internal/auth"
 	"github.com/ulak-webhooks/ulak/internal/dispatch"
 	"github.com/ulak-webhooks/ulak/internal/egress"
+	"github.com/ulak-webhooks/ulak/internal/metrics"
 	"github.com/ulak-webhooks/ulak/internal/profile"
 	"github.com/ulak-webhooks/ulak/internal/service"
 	"github.com/ulak-webhooks/ulak/internal/store"
+	"github.com/ulak-webhooks/ulak/internal/trace"
 	"github.com/ulak-webhooks/ulak/internal/webhook"
 )
 
@@ -28,6 +30,9 @@ type Ulak struct {
 	publisher  service.Publisher
 	sources    sources
 	handler    http.Handler
+	counts     *metrics.Counts
+	metrics    http.Handler
+	tracer     *trace.Tracer // nil if tracing is off
 
 	open    context.Context // ends with Close
 	close   context.CancelFunc
@@ -49,16 +54,18 @@ func Open(ctx context.Context, config Config) (*Ulak, error) {
 	if _, known := profiles.Get(config.Profile); !known {
 		return nil, fmt.Errorf("profile: there is no profile %s; choose from %s", webhook.Quote(config.Profile), strings.Join(profiles.Names(), ", "))
 	}
-	u := &Ulak{}
+	u := &Ulak{counts: metrics.NewCounts()}
+	if u.client, err = newEgressClient(config); err != nil {
+		return nil, err
+	}
 	if err = u.sources.addConfigured(ctx, config); err == nil {
-		u.store, err = openStore(ctx, &config)
+		u.store, err = openStore(ctx, &config, u.counts)
 	}
 	if err != nil {
 		u.sources.close()
 		return nil, err
 	}
 	u.config = config
-	u.client = egress.NewClient(egress.Options{Allow: config.AllowNetworks, Limits: config.Limits.forCallers(), MaxIdleConnections: config.Limits.AttemptsInFlight})
 	u.open, u.close = context.WithCancel(context.WithoutCancel(ctx))
 	u.closed = sync.OnceValue(u.shutDown)
 	if err := u.assemble(ctx, profiles); err != nil {
@@ -76,22 +83,30 @@ func (u *Ulak) assemble(ctx context.Context, profiles *profile.Set) error {
 	if err != nil {
 		return err
 	}
+	monitoring := config.Monitoring
+	u.tracer, err = trace.New(trace.Options{URL: monitoring.OTLPURL, Headers: monitoring.OTLPHeaders, OneIn: monitoring.TraceOneIn, Log: config.Logger})
+	if err != nil {
+		return err
+	}
 	useCases := service.New(service.Options{
 		Store: u.store, Profiles: profiles, DefaultProfile: config.Profile, Egress: u.client,
 		Blocked: config.blocklist(), Limits: config.Limits.forCallers(), Outboxes: u.sources.forOperators(), Log: config.Logger,
+		AuditLog: monitoring.AuditLogger, Tracer: u.tracer,
 	})
+	u.metrics = u.newMetricsHandler(useCases)
 	if u.handler, err = u.newHandler(useCases, authenticator); err != nil {
 		return err
 	}
+	u.handler = u.tracer.Continue(u.handler)
 	u.dispatcher = &dispatch.Dispatcher{
-		Store: u.store, Sender: dispatch.Sender{Profiles: profiles, Client: u.client}, Blocked: config.blocklist(), Observer: &deliveryLog{log: config.Logger},
+		Store: u.store, Sender: dispatch.Sender{Profiles: profiles, Client: u.client}, Blocked: config.blocklist(), Observer: &deliveryLog{log: config.Logger, tracer: u.tracer},
 		MaxInFlight: config.Limits.AttemptsInFlight, MaxBytesInFlight: config.Limits.BytesInFlight, DrainTimeout: config.DrainTimeout,
 	}
 	u.publisher, err = useCases.Publisher(auth.Principal{Subject: "program", Permissions: []webhook.Permission{webhook.PermissionPublish}})
 	return err
 }
 
-// Handler serves the HTTP API, the portal, /healthz and /readyz. To mount it under a prefix, use http.StripPrefix, and
+// Handler serves the HTTP API, the portal, /metrics, /healthz and /readyz. To mount it under a prefix, use http.StripPrefix, and
 // end Config.PublicURL with that prefix.
 func (u *Ulak) Handler() http.Handler { return u.handler }
 
@@ -112,7 +127,7 @@ func (u *Ulak) Run(ctx context.Context) error {
 	var work sync.WaitGroup
 	work.Go(func() { u.dispatcher.Run(ctx) })
 	work.Go(func() {
-		u.store.RunUpkeep(ctx, store.Upkeep{Retention: u.config.Retention, PauseHold: u.config.PauseHold})
+		u.store.RunUpkeep(ctx, store.Upkeep{Retention: u.config.Retention, PauseHold: u.config.PauseHold, DeadLetterWindow: u.config.Monitoring.DeadLetterWindow})
 	})
 	for _, origin := range u.sources.all {
 		work.Go(func() { origin.Run(ctx, u.publisher) })
@@ -129,6 +144,7 @@ func (u *Ulak) shutDown() error {
 	u.running.Lock()
 	defer u.running.Unlock()
 	u.sources.close()
+	u.tracer.Close()
 	u.client.Close()
 	return u.store.Close()
 }

@@ -27,6 +27,7 @@ type Options struct {
 	Service *service.Service
 	Auth    *auth.Authenticator
 	Ready   func(context.Context) error
+	Metrics http.Handler
 	Log     *slog.Logger
 
 	// PublicURL starts every portal link. If it is empty, the address that the caller used does.
@@ -72,6 +73,7 @@ func New(options Options) http.Handler {
 		jsonhttp.SendText(w, http.StatusOK, jsonType, []byte(`{"status":"ok"}`))
 	})
 	s.handle(http.MethodGet, "/readyz", s.serveReadiness)
+	s.handle(http.MethodGet, "/metrics", s.serveMetrics)
 	s.mux.HandleFunc("/", s.refuseRoute)
 	return s
 }

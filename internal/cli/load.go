@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"log/slog"
 	"os"
 	"slices"
 	"strings"
@@ -62,6 +63,7 @@ func (l *loader) load() (*options, error) {
 		return nil, err
 	}
 	l.Logger = newLogger(l.command.ErrOrStderr(), l.logFormat, l.logLevel)
+	l.Monitoring.AuditLogger = newLogger(l.command.ErrOrStderr(), l.logFormat, slog.LevelInfo) // log-level must not silence it
 	l.warnOfUnknownVariables()
 	return l.options, nil
 }

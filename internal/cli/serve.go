@@ -19,6 +19,7 @@ import (
 
 	"github.com/ulak-webhooks/ulak"
 	"github.com/ulak-webhooks/ulak/internal/datadir"
+	"github.com/ulak-webhooks/ulak/internal/keypair"
 )
 
 func newServeCommand() *cobra.Command {
@@ -52,7 +53,10 @@ Each setting is a flag (--pause-hold), a variable (ULAK_PAUSE_HOLD) and a key in
 
 // advertise lets the other commands find this server with no flags.
 func advertise(o *options, url string) (withdraw func()) {
-	withdraw, err := datadir.Advertise(o.DataDir, localURL(strings.TrimPrefix(url, "http://")))
+	withdraw, err := datadir.Advertise(o.DataDir, localURL(o.scheme(), strings.TrimPrefix(url, o.scheme())))
+	if o.tlsCert != "" {
+		err = errors.Join(err, datadir.AdvertiseCertificate(o.DataDir, o.tlsCert))
+	}
 	if err != nil {
 		o.Logger.Debug("commands may need --data or --server to find this server", "error", err)
 	}
@@ -69,7 +73,11 @@ func announce(out io.Writer, o *options, url string) {
 
 // serve runs a node until ctx ends. It calls ready once the address takes connections.
 func serve(ctx context.Context, o *options, ready func(url string)) (err error) {
-	o.PublicURL = cmp.Or(o.PublicURL, urlOfAddress(o.listen))
+	certificate, err := keypair.Open("tls", o.tlsCert, o.tlsKey, o.Logger)
+	if err != nil {
+		return o.withOrigin(err)
+	}
+	o.PublicURL = cmp.Or(o.PublicURL, urlOfAddress(o.scheme(), o.listen))
 	node, err := ulak.Open(ctx, o.Config)
 	if err != nil && ctx.Err() != nil {
 		return nil // told to stop while starting
@@ -78,12 +86,18 @@ func serve(ctx context.Context, o *options, ready func(url string)) (err error) 
 		return o.withOrigin(err)
 	}
 	defer func() { err = errors.Join(err, node.Close()) }()
+	stopMetrics, err := serveMetrics(o, node.MetricsHandler())
+	if err != nil {
+		return err
+	}
+	defer stopMetrics()
 
 	listener, err := net.Listen("tcp", o.listen)
 	if err != nil {
 		return o.withOrigin(fmt.Errorf("listen: %w; choose another address", err))
 	}
-	ready("http://" + listener.Addr().String())
+	listener = withTLS(listener, certificate)
+	ready(o.scheme() + listener.Addr().String())
 
 	work, ctx := errgroup.WithContext(ctx)
 	work.Go(func() error { return node.Run(ctx) })
@@ -92,23 +106,25 @@ func serve(ctx context.Context, o *options, ready func(url string)) (err error) 
 }
 
 // urlOfAddress returns "" for an address that a browser could not use: every interface, or any free port.
-func urlOfAddress(address string) string {
+func urlOfAddress(scheme, address string) string {
 	host, port, err := net.SplitHostPort(address)
 	if err != nil || host == "" || net.ParseIP(host).IsUnspecified() || port == "0" {
 		return ""
 	}
-	return "http://" + address
+	return scheme + address
 }
 
 func serveHTTP(ctx context.Context, listener net.Listener, handler http.Handler, o *options) error {
 	server := &http.Server{
-		Handler:           handler,
+		Handler:           droppingSlowReaders(handler),
 		ReadHeaderTimeout: 10 * time.Second,
 		ReadTimeout:       time.Minute,
 		// Longer than load balancers keep a connection, so that they never reuse one that is being closed.
 		IdleTimeout:    11 * time.Minute,
 		MaxHeaderBytes: 64 << 10,
 		ErrorLog:       slog.NewLogLogger(o.Logger.Handler(), slog.LevelWarn),
+
+		DisableGeneralOptionsHandler: true, // it would answer with no deadline
 	}
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()

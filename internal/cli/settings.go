@@ -11,8 +11,12 @@ import (
 type options struct {
 	ulak.Config
 	listen    string
+	tlsCert   string
+	tlsKey    string
 	logLevel  slog.Level
 	logFormat logFormat
+
+	metricsListen string
 
 	// origins says where each setting that was given came from, by its name.
 	origins map[string]string
@@ -38,6 +42,8 @@ func (o *options) settings() []setting {
 	jwt, limits := &o.JWT, &o.Limits
 	return []setting{
 		{"listen", address(&o.listen), "HTTP address; port 0 takes a free one"},
+		{"tls-cert", text(&o.tlsCert), "path of a PEM certificate chain, to serve HTTPS; it is read again when it changes"},
+		{"tls-key", text(&o.tlsKey), "path of its private key"},
 		{"data", text(&o.DataDir), "private folder of the SQLite store and the generated keys"},
 		{"database-url", text(&o.DatabaseURL), "postgres://… instead of SQLite; admin-key and encryption-key are then required"},
 		{"no-migrate", toggle(&o.NoMigrate), "refuse an older schema instead of migrating it"},
@@ -53,6 +59,10 @@ func (o *options) settings() []setting {
 
 		{"profile", text(&o.Profile), "profile of new endpoints"},
 		{"allow-network", networks(&o.AllowNetworks), "network that endpoints may reach although it is not public"},
+		{"egress-proxy", text(&o.Egress.ProxyURL), "HTTP proxy through which deliveries leave, as in http://proxy.internal:3128"},
+		{"egress-ca", text(&o.Egress.CAFile), "path of PEM certificates that deliveries trust beside the system's"},
+		{"egress-cert", text(&o.Egress.CertFile), "path of the PEM client certificate for receivers that ask for one"},
+		{"egress-key", text(&o.Egress.KeyFile), "path of its private key"},
 		{"blocked-prefix", clearable(texts(&o.BlockedPrefixes)), "start of the event types that never leave; replaces the list, and an empty value clears it"},
 		{"retention", duration(&o.Retention), "how long finished events are kept"},
 		{"pause-hold", duration(&o.PauseHold), "how long a paused endpoint's deliveries wait"},
@@ -84,8 +94,15 @@ func (o *options) settings() []setting {
 		{"max-response-read", size(&limits.ResponseReadBytes), "how much of a receiver's response is read"},
 		{"max-response-kept", size(&limits.ResponseKeptBytes), "how much of it is kept with the attempt"},
 		{"max-manual-sends", count(&limits.ManualSendsPerMinute), "test sends and manual retries per tenant and minute"},
+		{"max-publish-rate", optionalCount(&limits.PublishRate), "events per tenant and second that this node accepts (default: no limit)"},
 		{"max-in-flight", count(&limits.AttemptsInFlight), "attempts under way on this node"},
 		{"max-in-flight-size", size(&limits.BytesInFlight), "size of their payloads together"},
+
+		{"metrics-listen", address(&o.metricsListen), "address that serves /metrics with no token, over plain HTTP"},
+		{"dead-letter-window", duration(&o.Monitoring.DeadLetterWindow), "how long an endpoint's dead letters are gathered for one operational event"},
+		{"otlp-url", text(&o.Monitoring.OTLPURL), "send traces to this OpenTelemetry collector, as in http://localhost:4318"},
+		{"otlp-header", texts(&o.Monitoring.OTLPHeaders), "header for the collector, as NAME=VALUE"},
+		{"trace-one-in", count(&o.Monitoring.TraceOneIn), "trace one in so many of the publishes that come without a traceparent"},
 
 		{"log-level", choice(&o.logLevel, slog.LevelDebug, slog.LevelInfo, slog.LevelWarn, slog.LevelError), "the least that is logged; debug shows every attempt"},
 		{"log-format", choice(&o.logFormat, textLogs, jsonLogs), "form of the log, which goes to standard error"},

@@ -122,6 +122,7 @@ func (s *scheduler) judge(f *flight, result *store.Result, now time.Time) {
 		s.lease.Record(result)
 	}
 	if attempt.Succeeded() {
+		result.Recovered = before.IsDown()
 		if result.Status = webhook.DeliverySucceeded; attempt.Manual {
 			l.withdraw(f.job.Event.Position)
 		}

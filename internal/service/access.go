@@ -10,6 +10,7 @@ type Reader struct {
 	service    *Service
 	tenantID   string
 	isOperator bool
+	actor      string // for the audit log
 }
 
 // Manager also changes that tenant's endpoints and sends to them.
@@ -28,14 +29,17 @@ type Publisher struct {
 type Catalog struct{ service *Service }
 
 // Operator does what concerns the whole deployment.
-type Operator struct{ service *Service }
+type Operator struct {
+	service *Service
+	actor   string
+}
 
 // Reader needs webhooks:read on the tenant.
 func (s *Service) Reader(p auth.Principal, tenantID string) (Reader, error) {
 	if err := permit(p, webhook.PermissionRead, tenantID); err != nil {
 		return Reader{}, err
 	}
-	return Reader{s, tenantID, p.Can(webhook.PermissionOperator)}, nil
+	return Reader{s, tenantID, p.Can(webhook.PermissionOperator), p.Subject}, nil
 }
 
 // Manager needs webhooks:manage on the tenant.
@@ -43,7 +47,7 @@ func (s *Service) Manager(p auth.Principal, tenantID string) (Manager, error) {
 	if err := permit(p, webhook.PermissionManage, tenantID); err != nil {
 		return Manager{}, err
 	}
-	return Manager{Reader{s, tenantID, p.Can(webhook.PermissionOperator)}, p.IsVisitor}, nil
+	return Manager{Reader{s, tenantID, p.Can(webhook.PermissionOperator), p.Subject}, p.IsVisitor}, nil
 }
 
 // Publisher needs events:publish. Each event's tenant is checked when it is published; a tenant that is known sooner
@@ -68,7 +72,15 @@ func (s *Service) Operator(p auth.Principal, tenantIDs ...string) (Operator, err
 	if err := permit(p, webhook.PermissionOperator, tenantIDs...); err != nil {
 		return Operator{}, err
 	}
-	return Operator{s}, nil
+	return Operator{s, p.Subject}, nil
+}
+
+// reaches reports whether the tenant is one that the caller's permissions apply to.
+func reaches(p auth.Principal, tenantID string) bool {
+	if tenantID == webhook.OperatorTenant {
+		return p.Can(webhook.PermissionOperator)
+	}
+	return p.TenantID == "" || p.TenantID == tenantID
 }
 
 // permit answers for another tenant as if it did not exist, so a token learns nothing about it.
@@ -80,7 +92,7 @@ func permit(p auth.Principal, permission webhook.Permission, tenantIDs ...string
 		if tenantID == "" {
 			return webhook.Invalid("tenant_required", "tenantId", "no tenant is named; give tenantId, or the Ulak-Tenant header where the route has no tenant")
 		}
-		if p.TenantID != "" && p.TenantID != tenantID {
+		if !reaches(p, tenantID) {
 			return webhook.NotFound("tenant", tenantID)
 		}
 		if err := webhook.CheckTenantID(tenantID); err != nil {

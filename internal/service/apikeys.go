@@ -31,6 +31,9 @@ func (o Operator) CreateBoundAPIKey(ctx context.Context, name string, permission
 		if err := webhook.CheckTenantID(key.TenantID); err != nil {
 			return key, "", err
 		}
+		if key.TenantID == webhook.OperatorTenant {
+			return key, "", webhook.Invalid("invalid_tenant_id", "tenantId", "only the operator can reach the tenant %s; use an operator key", webhook.OperatorTenant)
+		}
 		if slices.Contains(key.Permissions, webhook.PermissionOperator) {
 			return key, "", webhook.Invalid("invalid_permission", "permissions", "an operator key cannot be bound to a tenant; drop tenantId or the permission")
 		}
@@ -40,7 +43,9 @@ func (o Operator) CreateBoundAPIKey(ctx context.Context, name string, permission
 			return key, "", err
 		}
 	}
-	err = o.service.store.CreateAPIKey(ctx, &key)
+	if err = o.service.store.CreateAPIKey(ctx, &key); err == nil {
+		o.service.audit(o.actor, "key.created", "key", key.ID, "name", key.Name, "permissions", key.Permissions, "tenant", key.TenantID, "endpoint", key.EndpointID)
+	}
 	return key, token, err
 }
 
@@ -56,5 +61,9 @@ func (o Operator) APIKeys(ctx context.Context, page PageRequest) (Page[webhook.A
 
 // RevokeAPIKey deletes a key.
 func (o Operator) RevokeAPIKey(ctx context.Context, id string) error {
-	return o.service.store.DeleteAPIKey(ctx, id)
+	err := o.service.store.DeleteAPIKey(ctx, id)
+	if err == nil {
+		o.service.audit(o.actor, "key.revoked", "key", id)
+	}
+	return err
 }

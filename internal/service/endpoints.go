@@ -80,7 +80,11 @@ func (m Manager) createEndpoint(ctx context.Context, id string, fields EndpointC
 	if err := s.apply(fields, endpoint, time.Now()); err != nil {
 		return nil, err
 	}
-	return endpoint, s.store.CreateEndpoint(ctx, endpoint, s.limits.EndpointsPerTenant)
+	if err := s.store.CreateEndpoint(ctx, endpoint, s.limits.EndpointsPerTenant); err != nil {
+		return nil, err
+	}
+	s.auditEndpoint(m.actor, "endpoint.created", endpoint)
+	return endpoint, nil
 }
 
 // UpdateEndpoint applies a merge patch. The next attempt uses the result, on any node.
@@ -104,12 +108,24 @@ func (m Manager) UpdateEndpoint(ctx context.Context, id string, patch EndpointCh
 }
 
 func (m Manager) update(ctx context.Context, id string, change func(*webhook.Endpoint, time.Time) error) (*webhook.Endpoint, error) {
-	return m.service.store.UpdateEndpoint(ctx, m.tenantID, id, change)
+	var before *webhook.Endpoint
+	after, err := m.service.store.UpdateEndpoint(ctx, m.tenantID, id, func(e *webhook.Endpoint, now time.Time) error {
+		before = snapshot(e)
+		return change(e, now)
+	})
+	if err == nil {
+		m.service.auditChange(m.actor, before, after)
+	}
+	return after, err
 }
 
 // DeleteEndpoint deletes an endpoint and cancels its pending deliveries.
 func (m Manager) DeleteEndpoint(ctx context.Context, id string) error {
-	return m.service.store.DeleteEndpoint(ctx, m.tenantID, id)
+	err := m.service.store.DeleteEndpoint(ctx, m.tenantID, id)
+	if err == nil {
+		m.service.audit(m.actor, "endpoint.deleted", "tenant", m.tenantID, "endpoint", id)
+	}
+	return err
 }
 
 // SetEndpointStatus pauses, disables or resumes an endpoint.

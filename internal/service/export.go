@@ -24,10 +24,15 @@ func (o Operator) ExportEndpoints(ctx context.Context, tenantID string, withSecr
 				"this node cannot open the secrets of endpoint %s of tenant %s; give every node every encryption key", e.ID, e.TenantID)
 		}
 	}
+	if withSecrets {
+		for _, e := range found.Items {
+			o.service.auditEndpoint(o.actor, "secret.read", e, "via", "export")
+		}
+	}
 	return found, err
 }
 
 // ExportEventTypes lists the catalog.
 func (o Operator) ExportEventTypes(ctx context.Context, page PageRequest) (Page[webhook.EventType], error) {
-	return Catalog(o).EventTypes(ctx, page)
+	return Catalog{o.service}.EventTypes(ctx, page)
 }

@@ -17,6 +17,9 @@ import (
 // MostImportRecords bounds one import, which is one transaction.
 const MostImportRecords = 500
 
+// ErrImportTooLarge is the refusal of an import past that bound.
+var ErrImportTooLarge = webhook.Errorf(webhook.KindTooLarge, "batch_too_large", "an import can have at most %d records, and count as many tenants; split it", MostImportRecords)
+
 // Import is records to add, and how.
 type Import struct {
 	Records    []Record
@@ -67,7 +70,7 @@ type ImportReport struct {
 func (o Operator) Import(ctx context.Context, in Import) (report ImportReport, err error) {
 	s := o.service
 	if max(len(in.Records), len(in.Count)) > MostImportRecords {
-		return report, webhook.Errorf(webhook.KindTooLarge, "batch_too_large", "an import can have at most %d records, and count as many tenants; split it", MostImportRecords)
+		return report, ErrImportTooLarge
 	}
 	for _, tenantID := range in.Count {
 		if err := webhook.CheckTenantID(tenantID); err != nil {
@@ -78,6 +81,7 @@ func (o Operator) Import(ctx context.Context, in Import) (report ImportReport, e
 		outcomes = make([]ImportOutcome, len(in.Records))
 		faults   = make([]error, len(in.Records))
 		scope    = store.ImportScope{Counted: in.Count}
+		written  []endpointVersions
 	)
 	for i, record := range in.Records {
 		switch {
@@ -98,11 +102,18 @@ func (o Operator) Import(ctx context.Context, in Import) (report ImportReport, e
 			case record.Tenant != nil:
 				outcomes[i], faults[i] = importTenant(h, record.Tenant, in, now)
 			case record.Endpoint != nil:
+				before := snapshot(h.Endpoint(record.Endpoint.TenantID, record.Endpoint.ID))
 				outcomes[i], faults[i] = s.importEndpoint(h, record.Endpoint, in, now)
+				if faults[i] == nil && (outcomes[i] == importCreated || outcomes[i] == importUpdated) {
+					written = append(written, endpointVersions{before, h.Endpoint(record.Endpoint.TenantID, record.Endpoint.ID)})
+				}
 			}
 		}
 		report.Usage = s.usage(h, in.Count)
 	})
+	if err == nil && !in.DryRun {
+		s.auditImport(o.actor, written)
+	}
 	for i, fault := range faults {
 		result := ImportResult{Outcome: outcomes[i]}
 		if refusal, ok := errors.AsType[*webhook.Error](fault); ok && refusal.Kind != webhook.KindUnavailable {
@@ -157,7 +168,7 @@ type TenantRecord webhook.Tenant
 func (r *TenantRecord) check(scope *store.ImportScope) error {
 	r.ID, r.Name = strings.TrimSpace(r.ID), strings.TrimSpace(r.Name)
 	err := cmp.Or(webhook.CheckTenantID(r.ID), webhook.CheckLabel("name", r.Name, longestName), checkEndpointLimit("maxEndpoints", r.MaxEndpoints),
-		webhook.CheckAlias("uid", r.UID), r.Metadata.Check(), checkCreatedAt(r.CreatedAt))
+		checkPublishRate("publishRate", r.PublishRate), webhook.CheckAlias("uid", r.UID), r.Metadata.Check(), checkCreatedAt(r.CreatedAt))
 	if err != nil {
 		return err
 	}
@@ -175,6 +186,7 @@ func importTenant(h *store.Holdings, r *TenantRecord, in Import, now time.Time) 
 	tenant := stored
 	tenant.ID, tenant.Name, tenant.UID = r.ID, cmp.Or(r.Name, stored.Name), cmp.Or(r.UID, stored.UID)
 	tenant.MaxEndpoints, tenant.ThrottleRate = cmp.Or(r.MaxEndpoints, stored.MaxEndpoints), cmp.Or(r.ThrottleRate, stored.ThrottleRate)
+	tenant.PublishRate = cmp.Or(r.PublishRate, stored.PublishRate)
 	if r.Metadata != nil {
 		tenant.Metadata = r.Metadata
 	}

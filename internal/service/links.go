@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/ulak-webhooks/ulak/internal/auth"
 	"github.com/ulak-webhooks/ulak/internal/webhook"
 )
 
@@ -17,11 +18,16 @@ func (m Manager) CreatePortalLink(ctx context.Context, life time.Duration, readO
 	if m.isVisitor {
 		return link, "", webhook.Errorf(webhook.KindForbidden, "permission_denied", "a portal visit cannot make links, or it would never end; use an API key or a JWT")
 	}
+	if m.tenantID == webhook.OperatorTenant {
+		return link, "", webhook.Errorf(webhook.KindForbidden, "permission_denied", "the tenant %s has no portal, since only the operator can reach it; use the API or the commands", m.tenantID)
+	}
 	if life <= 0 || life > longestLinkLife {
 		return link, "", webhook.Invalid("invalid_value", "expiresIn", "expiresIn must be more than 0s and at most %s", webhook.Duration(longestLinkLife))
 	}
 	link = webhook.PortalLink{TenantID: m.tenantID, ReadOnly: readOnly, ExpiresAt: time.Now().Add(life).Truncate(time.Millisecond).UTC()}
-	token, err = m.service.store.SealLink(ctx, link)
+	if token, err = m.service.store.SealLink(ctx, link); err == nil {
+		m.service.audit(m.actor, "link.created", "tenant", m.tenantID, "visitor", auth.Visitor(link).Subject, "readOnly", readOnly)
+	}
 	return link, token, err
 }
 

@@ -83,7 +83,7 @@ func (p Publisher) commit(ctx context.Context, publications []Publication) ([]we
 	if err := p.service.markMisfits(ctx, publications); err != nil {
 		return nil, err
 	}
-	receipts, err := p.service.store.Publish(ctx, publications)
+	receipts, err := p.service.publishTraced(ctx, publications)
 	for i, receipt := range receipts {
 		if receipt.BlockedBy != "" {
 			p.service.blockedEvents.count(publications[i].Event.Type, receipt.BlockedBy)
@@ -98,6 +98,7 @@ func (p Publisher) check(publication *Publication) (err error) {
 	if err := permit(p.principal, webhook.PermissionPublish, event.TenantID); err != nil {
 		return err
 	}
+	publication.Metered = true
 	event.Type = strings.TrimSpace(event.Type)
 	if err := webhook.CheckEventType("type", event.Type, limits.EventTypeLength); err != nil {
 		return err

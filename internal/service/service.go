@@ -12,6 +12,7 @@ import (
 	"github.com/ulak-webhooks/ulak/internal/egress"
 	"github.com/ulak-webhooks/ulak/internal/profile"
 	"github.com/ulak-webhooks/ulak/internal/store"
+	"github.com/ulak-webhooks/ulak/internal/trace"
 	"github.com/ulak-webhooks/ulak/internal/webhook"
 )
 
@@ -25,6 +26,8 @@ type Options struct {
 	Limits         webhook.Limits
 	Outboxes       []Outbox
 	Log            *slog.Logger
+	AuditLog       *slog.Logger // nil means Log
+	Tracer         *trace.Tracer
 }
 
 // Service gives out the handles.
@@ -38,6 +41,8 @@ type Service struct {
 	limits         webhook.Limits
 	outboxes       []Outbox
 	blockedEvents  *blockedEvents
+	auditLog       *slog.Logger
+	tracer         *trace.Tracer
 	validators     atomic.Pointer[validators]
 }
 
@@ -46,7 +51,7 @@ func New(o Options) *Service {
 	return &Service{
 		store: o.Store, profiles: o.Profiles, defaultProfile: o.DefaultProfile, egress: o.Egress,
 		sender: dispatch.Sender{Profiles: o.Profiles, Client: o.Egress}, blocked: o.Blocked, limits: o.Limits, outboxes: o.Outboxes,
-		blockedEvents: &blockedEvents{log: o.Log, counts: map[string]int64{}},
+		blockedEvents: &blockedEvents{log: o.Log, counts: map[string]int64{}}, auditLog: cmp.Or(o.AuditLog, o.Log), tracer: o.Tracer,
 	}
 }
 

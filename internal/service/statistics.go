@@ -66,7 +66,7 @@ func (r Reader) Summaries(ctx context.Context, endpoints []*webhook.Endpoint) ([
 			return nil, webhook.NotFound("endpoint", endpoint.ID)
 		}
 	}
-	return Operator{r.service}.Summaries(ctx, endpoints)
+	return Operator{service: r.service}.Summaries(ctx, endpoints)
 }
 
 // Summaries returns the last day's statistics of each of a page of endpoints, in their order.

@@ -56,7 +56,7 @@ func (s *Service) TenantNamed(ctx context.Context, p auth.Principal, permission 
 	if id != "" && name == p.TenantID {
 		id = name // even if another tenant had it as its uid before this one's first use
 	}
-	if err == nil && (id == "" || p.TenantID != "" && p.TenantID != id) {
+	if err == nil && (id == "" || !reaches(p, id)) {
 		return "", webhook.NotFound("application", name)
 	}
 	return id, err
@@ -128,7 +128,7 @@ func (s *Service) createTenant(ctx context.Context, fields TenantChange, idempot
 // of a tenant creates it.
 func (s *Service) EnsureTenant(ctx context.Context, p auth.Principal, permission webhook.Permission, name string, fields TenantChange) (string, error) {
 	id, err := s.TenantNamed(ctx, p, permission, name)
-	if webhook.KindOf(err) != webhook.KindNotFound || p.TenantID != "" && p.TenantID != name {
+	if webhook.KindOf(err) != webhook.KindNotFound || !reaches(p, name) {
 		return id, err
 	}
 	if fields.UID.Value != name {

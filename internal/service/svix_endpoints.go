@@ -52,9 +52,9 @@ func (m Manager) UpdateSvixEndpoint(ctx context.Context, current *webhook.Endpoi
 		return nil, err
 	}
 	// A caller who can read the headers gains nothing by having them sent to another server.
-	if credentials, err := m.Credentials(current); err == nil && patch.URL.Given && !patch.Headers.Given && patch.URL.Value != current.URL {
+	if m.isOperator && current.Readable && patch.URL.Given && !patch.Headers.Given && patch.URL.Value != current.URL {
 		patch.Headers = Change[map[string]*string]{Given: true, Value: map[string]*string{}}
-		for name, value := range credentials.Headers {
+		for name, value := range current.Credentials.Headers {
 			patch.Headers.Value[name] = &value
 		}
 	}
@@ -81,6 +81,7 @@ func (r Reader) Credentials(endpoint *webhook.Endpoint) (webhook.Credentials, er
 		return webhook.Credentials{}, webhook.Errorf(webhook.KindForbidden, "secret_not_readable",
 			"the endpoint was not made or imported through the Svix API, so its secret is never shown again; rotate it with a key of your own")
 	}
+	r.service.auditEndpoint(r.actor, "secret.read", endpoint, "via", "svix")
 	return endpoint.Credentials, nil
 }
 

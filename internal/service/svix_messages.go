@@ -36,7 +36,7 @@ func (p Publisher) PublishMessage(ctx context.Context, publication Publication) 
 	if err := s.markMisfits(ctx, checked); err != nil {
 		return nil, err
 	}
-	return s.store.PublishEvent(ctx, checked[0])
+	return s.publishEventTraced(ctx, checked[0])
 }
 
 // SendExample publishes an event of a type from the catalog to one endpoint. It counts as a test send.

@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -36,10 +37,18 @@ func (o Operator) PutTenant(ctx context.Context, tenant webhook.Tenant) (webhook
 	if err := webhook.CheckLabel("name", tenant.Name, longestName); err != nil {
 		return tenant, err
 	}
-	if err := checkEndpointLimit("limits.endpoints", tenant.MaxEndpoints); err != nil {
+	if err := cmp.Or(checkEndpointLimit("limits.endpoints", tenant.MaxEndpoints), checkPublishRate("limits.publishRate", tenant.PublishRate)); err != nil {
 		return tenant, err
 	}
 	return o.service.store.PutTenant(ctx, tenant)
+}
+
+func checkPublishRate(field string, rate *int) error {
+	const highest = 1_000_000
+	if rate != nil && (*rate < 1 || *rate > highest) {
+		return webhook.Invalid("invalid_value", field, "%s must be from 1 to %d events a second, or null for the deployment's limit", field, highest)
+	}
+	return nil
 }
 
 func checkEndpointLimit(field string, limit *int) error {
@@ -52,5 +61,9 @@ func checkEndpointLimit(field string, limit *int) error {
 
 // DeleteTenant deletes a tenant with all its data and the API keys bound to it.
 func (o Operator) DeleteTenant(ctx context.Context, id string) error {
-	return o.service.store.DeleteTenant(ctx, id)
+	err := o.service.store.DeleteTenant(ctx, id)
+	if err == nil {
+		o.service.audit(o.actor, "tenant.deleted", "tenant", id)
+	}
+	return err
 }

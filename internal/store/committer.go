@@ -210,6 +210,9 @@ func (c *committer) commit(group []*write) {
 	default:
 		c.fail(attempted, err)
 	}
+	if outage && c.store.observer != nil {
+		c.store.observer.Refused()
+	}
 	if outage && !c.failing {
 		c.store.log.Error("the store refuses writes; callers get 503 until it recovers", "error", err)
 		c.failing = true

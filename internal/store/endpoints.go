@@ -151,6 +151,7 @@ func (t *txn) changeEndpoint(ctx context.Context, e *webhook.Endpoint) error {
 }
 
 func (t *txn) saveEndpoint(e *webhook.Endpoint) {
+	t.noteStatus(e)
 	e.UpdatedAt = t.now
 	// stopped_at is when the wait for pause-hold began; going from paused to disabled does not start it again.
 	t.later(`UPDATE ulak.endpoints SET url = $2, events = $3, description = $4, profile = $5, timeout = $6, concurrency = $7,

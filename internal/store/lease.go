@@ -96,6 +96,7 @@ func (s *Store) Join(ctx context.Context, listen func(*Lease, News)) (*Lease, er
 		return nil, err
 	}
 	s.lease.Store(l)
+	s.leasesTaken.Add(1)
 
 	background, stop := context.WithCancel(context.WithoutCancel(ctx))
 	l.loops.Go(func() { <-l.lost; stop() })

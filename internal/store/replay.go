@@ -107,6 +107,9 @@ func (s *Store) CancelReplay(ctx context.Context, tenantID, id string) error {
 			return err
 		}
 		t.later(`UPDATE ulak.replays SET status = 'canceled', updated_at = $2 WHERE key = $1 AND status = 'running'`, job.key, t.changes.Now)
+		if job.Status == webhook.ReplayRunning {
+			t.noteReplayEnd(job, webhook.ReplayCanceled)
+		}
 		return nil
 	})
 }

@@ -105,6 +105,7 @@ func (t *txn) stepReplay(ctx context.Context, seen *replayJob, verdicts replayVe
 	}
 	if endpoint == nil || endpoint.Status == webhook.EndpointDisabled {
 		t.later(`UPDATE ulak.replays SET status = 'canceled', updated_at = $2 WHERE key = $1`, job.key, t.changes.Now)
+		t.noteReplayEnd(job, webhook.ReplayCanceled)
 		return nil
 	}
 	rows, err := t.store.candidates(ctx, t, job, endpoint, replayStep)
@@ -122,6 +123,7 @@ func (t *txn) stepReplay(ctx context.Context, seen *replayJob, verdicts replayVe
 	job.Done += len(rows)
 	if job.Total = max(job.Total, job.Done); finished {
 		job.Status, job.Total = webhook.ReplayCompleted, job.Done
+		t.noteReplayEnd(job, job.Status)
 	}
 	t.later(`UPDATE ulak.replays SET status = $2, total = $3, done = $4, after_pos = $5, batch_after = $6, updated_at = $7 WHERE key = $1`,
 		job.key, string(job.Status), job.Total, job.Done, job.after, job.batchAfter, t.changes.Now)

@@ -18,6 +18,8 @@ type Result struct {
 	NextAt time.Time
 
 	Health *webhook.Health // nil if it did not change
+
+	Recovered bool // the first success of an endpoint that was down
 }
 
 // Record queues a result; News reports when it is on disk. It is dropped if the lease is lost first.
@@ -50,6 +52,9 @@ func (t *txn) stageResult(result *Result) {
 		if job.Ordered {
 			put(&t.chains, chain{ref.Endpoint, job.Event.OrderingKey}, true)
 		}
+	}
+	if result.Recovered {
+		t.noteRecovery(ref.Endpoint)
 	}
 	if result.Health != nil {
 		put(&t.health, ref.Endpoint, result.Health)

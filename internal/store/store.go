@@ -21,6 +21,8 @@ type Options struct {
 	Keyring *seal.Keyring
 	Blocked webhook.Blocklist
 	Log     *slog.Logger
+
+	Observer Observer // may be nil
 }
 
 // Store is safe for concurrent use. A write that has been queued is waited for even if its context ends, so that its
@@ -45,12 +47,14 @@ type Store struct {
 	archived    *cache[*[]string] // one entry: the sorted names of archived event types
 
 	replayStarted chan struct{}
+	observer      Observer
+	leasesTaken   atomic.Int64
 }
 
 // Open takes over a migrated database; it is closed with the store, or at once on an error.
 func Open(ctx context.Context, db Database, options Options) (*Store, error) {
 	s := &Store{db: &closingDatabase{Database: db}, cluster: db.Cluster(), keyring: options.Keyring, blocked: options.Blocked, log: options.Log}
-	s.replayStarted = make(chan struct{}, 1)
+	s.replayStarted, s.observer = make(chan struct{}, 1), options.Observer
 	s.views = newCache(s.cluster != nil, (*view).weight)
 	s.apiKeys = newCache(s.cluster != nil, func(*webhook.APIKey) int { return 1 })
 	s.tenantNames = newCache(s.cluster != nil, func(string) int { return 1 })

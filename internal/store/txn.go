@@ -61,7 +61,7 @@ func (s *Store) write(ctx context.Context, locks []string, task func(context.Con
 
 // transact commits those of group that can go now, and returns them. It sets the others aside.
 func (c *committer) transact(ctx context.Context, group []*write) ([]*write, error) {
-	t := &txn{store: c.store, lease: c.store.lease.Load()}
+	t, began := &txn{store: c.store, lease: c.store.lease.Load()}, time.Now()
 	var err error
 	if t.Tx, t.facts, err = c.begin(ctx, group, t.lease); err != nil {
 		return group, err
@@ -96,8 +96,12 @@ func (c *committer) transact(ctx context.Context, group []*write) ([]*write, err
 			return group, err
 		}
 	}
+	t.noteDeadLetters()
 	t.stageLanes()
 	taken, err := t.Commit(ctx, &t.changes)
+	if err == nil && c.store.observer != nil {
+		c.store.observer.Committed(&t.changes, t.news.Recorded, time.Since(began))
+	}
 	t.conclude(taken, err)
 	return group, err
 }

@@ -12,6 +12,8 @@ import (
 type Upkeep struct {
 	Retention time.Duration
 	PauseHold time.Duration
+
+	DeadLetterWindow time.Duration
 }
 
 // RunUpkeep does, until ctx ends, the work that is too large for one transaction. Any number of nodes may run it.
@@ -34,6 +36,8 @@ func (s *Store) RunUpkeep(ctx context.Context, upkeep Upkeep) {
 	repeat("end deliveries that nobody polls for", min(max(upkeep.PauseHold/10, time.Second), time.Minute), nil, func(ctx context.Context) (bool, error) {
 		return s.expireUnpolled(ctx, upkeep.PauseHold)
 	})
+	repeat("gather dead letters", time.Second, nil, func(ctx context.Context) (bool, error) { return s.gatherDeadLetters(ctx, upkeep.DeadLetterWindow) })
+	repeat("publish operational events", time.Second, nil, s.publishNotices)
 	s.polls.setStopped(false)
 	<-ctx.Done()
 	s.polls.setStopped(true)

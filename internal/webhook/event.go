@@ -23,6 +23,7 @@ type Event struct {
 	BlockedBy   string
 	Alias       string // the Svix API's eventId
 	Raw         bool   // Data is a JSON string, whose text is sent where the body is the bare data
+	Trace       string // the traceparent of its publish, if that was traced
 	Position    Position
 	Sequence    int64
 	IsTest      bool // a test send; this is not stored

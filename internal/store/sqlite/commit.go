@@ -49,9 +49,9 @@ func (b *batch) publish(ctx context.Context, changes *store.Changes) {
 	for _, row := range changes.Events {
 		e := row.Event
 		b.exec(ctx, `INSERT INTO events (pos, tenant, sequence, id, type, occurred_at, delivery_count, ordering_key, tags, endpoint_ids,
-			skipped, blocked_by, fingerprint, data, channels, alias, raw) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+			skipped, blocked_by, fingerprint, data, channels, alias, raw, trace) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 			int64(e.Position), int64(row.Tenant), e.Sequence, e.ID, e.Type, e.OccurredAt.UnixMicro(), int64(row.DeliveryCount), e.OrderingKey,
-			row.Tags, row.EndpointIDs, row.Skipped, e.BlockedBy, row.Fingerprint, e.Data, row.Channels, e.Alias, e.Raw)
+			row.Tags, row.EndpointIDs, row.Skipped, e.BlockedBy, row.Fingerprint, e.Data, row.Channels, e.Alias, e.Raw, e.Trace)
 	}
 	for _, row := range changes.Tags {
 		b.exec(ctx, `INSERT INTO event_tags (pos, tenant, tag, type) VALUES (?, ?, ?, ?)`, int64(row.Position), int64(row.Tenant), row.Tag, row.Type)

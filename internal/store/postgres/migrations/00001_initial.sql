@@ -16,6 +16,7 @@ CREATE TABLE ulak.tenants (
     version        BIGINT NOT NULL,
     name           TEXT NOT NULL DEFAULT '',
     max_endpoints  BIGINT,
+    publish_rate   BIGINT,
     uid            TEXT COLLATE "C" NOT NULL DEFAULT '',
     metadata       TEXT NOT NULL DEFAULT '',
     throttle_rate  BIGINT NOT NULL DEFAULT 0,
@@ -97,6 +98,7 @@ CREATE TABLE ulak.events (
     blocked_by     TEXT NOT NULL DEFAULT '',
     alias          TEXT NOT NULL DEFAULT '',
     raw            BOOLEAN NOT NULL DEFAULT FALSE,
+    trace          TEXT NOT NULL DEFAULT '',
     fingerprint    BYTEA,
     data           BYTEA,
     PRIMARY KEY (tenant, pos)
@@ -247,6 +249,18 @@ CREATE TABLE ulak.replays (
 );
 CREATE INDEX replays_running ON ulak.replays (endpoint) WHERE status = 'running';
 CREATE INDEX replays_by_tenant ON ulak.replays (tenant);
+
+-- Operational events that are yet to be published.
+CREATE TABLE ulak.notices (
+    key       BIGINT PRIMARY KEY,
+    endpoint  BIGINT NOT NULL,
+    type      TEXT NOT NULL,
+    gathering BOOLEAN NOT NULL,
+    noted_at  BIGINT NOT NULL,
+    data      TEXT NOT NULL
+);
+CREATE INDEX notices_by_age ON ulak.notices (gathering, noted_at, key);
+CREATE INDEX notices_by_endpoint ON ulak.notices (endpoint, gathering);
 
 CREATE TABLE ulak.api_keys (
     key         BIGINT PRIMARY KEY,

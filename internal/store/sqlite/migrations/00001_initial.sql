@@ -16,6 +16,7 @@ CREATE TABLE tenants (
     version        INTEGER NOT NULL,
     name           TEXT NOT NULL DEFAULT '',
     max_endpoints  INTEGER,
+    publish_rate   INTEGER,
     uid            TEXT NOT NULL DEFAULT '',
     metadata       TEXT NOT NULL DEFAULT '',
     throttle_rate  INTEGER NOT NULL DEFAULT 0,
@@ -96,6 +97,7 @@ CREATE TABLE events (
     blocked_by     TEXT NOT NULL DEFAULT '',
     alias          TEXT NOT NULL DEFAULT '',
     raw            INTEGER NOT NULL DEFAULT FALSE,
+    trace          TEXT NOT NULL DEFAULT '',
     fingerprint    BLOB,
     data           BLOB
 ) STRICT;
@@ -229,6 +231,18 @@ CREATE TABLE replays (
 ) STRICT;
 CREATE INDEX replays_running ON replays (endpoint) WHERE status = 'running';
 CREATE INDEX replays_by_tenant ON replays (tenant);
+
+-- Operational events that are yet to be published.
+CREATE TABLE notices (
+    key       INTEGER PRIMARY KEY,
+    endpoint  INTEGER NOT NULL,
+    type      TEXT NOT NULL,
+    gathering INTEGER NOT NULL,
+    noted_at  INTEGER NOT NULL,
+    data      TEXT NOT NULL
+) STRICT;
+CREATE INDEX notices_by_age ON notices (gathering, noted_at, key);
+CREATE INDEX notices_by_endpoint ON notices (endpoint, gathering);
 
 CREATE TABLE api_keys (
     key         INTEGER PRIMARY KEY,

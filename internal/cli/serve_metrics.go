@@ -1,0 +1,29 @@
+package cli
+
+import (
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"time"
+)
+
+// serveMetrics serves /metrics on metrics-listen, if that is set. It has nothing to drain, so it stops last and at once.
+func serveMetrics(o *options, metrics http.Handler) (stop func(), err error) {
+	if o.metricsListen == "" {
+		return func() {}, nil
+	}
+	listener, err := net.Listen("tcp", o.metricsListen)
+	if err != nil {
+		return nil, o.withOrigin(fmt.Errorf("metrics-listen: %w; choose another address", err))
+	}
+	mux := http.NewServeMux()
+	mux.Handle("GET /metrics", metrics)
+	server := &http.Server{
+		Handler: mux, ReadTimeout: 10 * time.Second, WriteTimeout: 30 * time.Second, IdleTimeout: 5 * time.Minute,
+		ErrorLog: slog.NewLogLogger(o.Logger.Handler(), slog.LevelWarn),
+	}
+	o.Logger.Info("serving metrics", "url", "http://"+listener.Addr().String()+"/metrics")
+	go func() { _ = server.Serve(listener) }() // a failure shows as a failed scrape, and must not stop delivery
+	return func() { _ = server.Close() }, nil
+}

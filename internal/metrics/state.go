@@ -1,0 +1,134 @@
+package metrics
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+
+	"github.com/ulak-webhooks/ulak/internal/store"
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+const (
+	// readTimeout is well inside Prometheus's 10 s, so that a silent database does not hide the other metrics.
+	readTimeout = 4 * time.Second
+
+	// A count of the backlog is kept this many times as long as it took, so that a large one costs 1% of a connection.
+	keepCountFor = 100
+	oldestCount  = time.Minute
+)
+
+// Node is what a scrape looks at.
+type Node struct {
+	Store         *store.Store
+	Outboxes      []Outbox
+	BlockedEvents func() map[string]int64
+}
+
+// Outbox reports how far its drainer is behind.
+type Outbox interface {
+	Lag(ctx context.Context) (lag time.Duration, setAside int64, err error)
+}
+
+func (n Node) blocked() (total float64) {
+	for _, count := range n.BlockedEvents() {
+		total += float64(count)
+	}
+	return total
+}
+
+var (
+	storeUp     = describe("ulak_store_up", "Whether the store answered this scrape.")
+	backlogSize = describe("ulak_backlog_deliveries", "Pending deliveries of the deployment, those of paused endpoints included.")
+	backlogAge  = describe("ulak_backlog_oldest_age_seconds", "Age of the oldest pending delivery.")
+	laneWait    = describe("ulak_unleased_lane_wait_seconds", "How long an endpoint's work has been due with no node taking it.")
+	leaseValid  = describe("ulak_lease_valid", "Whether this node may send.")
+	leasedLanes = describe("ulak_leased_lanes", "Endpoints whose work this node holds.")
+	leasesTaken = describe("ulak_leases_total", "Leases that this node has taken; all but the first follow a loss.")
+	outboxUp    = describe("ulak_outbox_up", "Whether every outbox answered this scrape.")
+	outboxLag   = describe("ulak_outbox_lag_seconds", "Age of the first row that waits in an outbox.")
+	setAside    = describe("ulak_outbox_set_aside_rows", "Rows that could not become events, up to 10000 of an outbox.")
+)
+
+func describe(name, help string) *prometheus.Desc { return prometheus.NewDesc(name, help, nil, nil) }
+
+// state is read only when somebody scrapes. What cannot be read is left out, not shown as zero.
+type state struct {
+	node Node
+
+	mu        sync.Mutex
+	backlog   webhook.Backlog
+	recountAt time.Time
+}
+
+// Describe sends nothing, as the metrics differ from scrape to scrape.
+func (*state) Describe(chan<- *prometheus.Desc) {}
+
+type gauges chan<- prometheus.Metric
+
+func (g gauges) set(desc *prometheus.Desc, value float64) {
+	g <- prometheus.MustNewConstMetric(desc, prometheus.GaugeValue, value)
+}
+
+func (g gauges) flag(desc *prometheus.Desc, on bool) {
+	g.set(desc, map[bool]float64{true: 1}[on])
+}
+
+func (s *state) Collect(metrics chan<- prometheus.Metric) {
+	ctx, cancel := context.WithTimeout(context.Background(), readTimeout)
+	defer cancel()
+	out, lease := gauges(metrics), s.node.Store.LeaseState()
+	out.flag(leaseValid, lease.Valid)
+	out.set(leasedLanes, float64(lease.Lanes))
+	out <- prometheus.MustNewConstMetric(leasesTaken, prometheus.CounterValue, float64(lease.Taken))
+
+	var reads sync.WaitGroup
+	reads.Go(func() { out.flag(storeUp, s.collectStore(ctx, out) == nil) })
+	if len(s.node.Outboxes) > 0 {
+		reads.Go(func() { out.flag(outboxUp, s.collectOutboxes(ctx, out) == nil) })
+	}
+	reads.Wait()
+}
+
+func (s *state) collectStore(ctx context.Context, out gauges) error {
+	wait, err := s.node.Store.LongestLaneWait(ctx)
+	if err != nil {
+		return err
+	}
+	out.set(laneWait, wait.Seconds())
+
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if began := time.Now(); began.After(s.recountAt) {
+		if s.backlog, err = s.node.Store.WholeBacklog(ctx); err != nil {
+			return err
+		}
+		s.recountAt = began.Add(min(keepCountFor*time.Since(began), oldestCount))
+	}
+	var age time.Duration
+	if s.backlog.Size > 0 {
+		age = max(time.Since(s.backlog.Oldest), 0)
+	}
+	out.set(backlogSize, float64(s.backlog.Size))
+	out.set(backlogAge, age.Seconds())
+	return nil
+}
+
+func (s *state) collectOutboxes(ctx context.Context, out gauges) error {
+	var (
+		longest time.Duration
+		rows    int64
+	)
+	for _, outbox := range s.node.Outboxes {
+		lag, refused, err := outbox.Lag(ctx)
+		if err != nil {
+			return err
+		}
+		longest, rows = max(longest, lag), rows+refused
+	}
+	out.set(outboxLag, longest.Seconds())
+	out.set(setAside, float64(rows))
+	return nil
+}

@@ -1,0 +1,84 @@
+package store
+
+import (
+	"time"
+
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+// notice is the data of an operational event. The transaction that causes it writes it to notices, so it is neither
+// lost in a crash nor written by two nodes. It has no URL, since one can hold a token.
+type notice struct {
+	TenantID   string `json:"tenantId"`
+	EndpointID string `json:"endpointId"`
+	Reason     string `json:"reason,omitzero"`
+
+	Count   int                       `json:"count,omitzero"`
+	Reasons map[webhook.EndReason]int `json:"reasons,omitzero"`
+	Since   time.Time                 `json:"since,omitzero"` // when the earliest of the dead letters was published
+
+	Replay *replayNotice `json:"replay,omitzero"`
+}
+
+type replayNotice struct {
+	ID     string               `json:"id"`
+	Which  webhook.ReplayScope  `json:"which"`
+	Status webhook.ReplayStatus `json:"status"`
+	Done   int                  `json:"done"`
+}
+
+func (n *notice) addDeadLetters(reason webhook.EndReason, count int, publishedAt time.Time) {
+	n.Count += count
+	put(&n.Reasons, reason, n.Reasons[reason]+count)
+	if n.Since.IsZero() || publishedAt.Before(n.Since) {
+		n.Since = publishedAt.UTC()
+	}
+}
+
+// insertNotice writes nothing unless the operator has an endpoint, and nothing about such an endpoint: that would loop.
+const insertNotice = `INSERT INTO ulak.notices (key, endpoint, type, gathering, noted_at, data)
+	SELECT $1, p.key, $3, $4, $5, $6 FROM ulak.endpoints p CROSS JOIN ulak.tenants operator
+	WHERE p.key = $2 AND operator.id = '` + webhook.OperatorTenant + `' AND operator.deleted_at = 0 AND p.tenant <> operator.key
+		AND EXISTS (SELECT 1 FROM ulak.endpoints WHERE tenant = operator.key AND deleted_at = 0)`
+
+func (t *txn) noticeArgs(eventType string, endpoint webhook.Key, gathering bool, n notice) []any {
+	return []any{webhook.NewKey(), endpoint, eventType, gathering, t.changes.Now, toJSON(n)}
+}
+
+// noteStatus must be staged before the endpoint is written. A new endpoint, never updated, has no status to leave.
+func (t *txn) noteStatus(e *webhook.Endpoint) {
+	eventType, n := webhook.EventEndpointPaused, notice{Reason: string(e.StatusReason)}
+	switch e.Status {
+	case webhook.EndpointDisabled:
+		eventType = webhook.EventEndpointDisabled
+	case webhook.EndpointActive:
+		eventType, n.Reason = webhook.EventEndpointRecovered, "resumed"
+	}
+	t.later(insertNotice+` AND p.updated_at > 0 AND p.status <> $7`, append(t.noticeArgs(eventType, e.Key, false, n), string(e.Status))...)
+}
+
+// noteRecovery looks at the stored record, so a result that is staged twice is noted once.
+func (t *txn) noteRecovery(endpoint webhook.Key) {
+	t.later(insertNotice+` AND p.consecutive_failures > 0 AND p.status = 'active'`,
+		t.noticeArgs(webhook.EventEndpointRecovered, endpoint, false, notice{Reason: "succeeded"})...)
+}
+
+func (t *txn) noteReplayEnd(job *replayJob, status webhook.ReplayStatus) {
+	ended := notice{Replay: &replayNotice{job.ID, job.Which, status, job.Done}}
+	t.later(insertNotice, t.noticeArgs(webhook.EventReplayFinished, job.lane.Endpoint, false, ended)...)
+}
+
+// noteDeadLetters adds a row for each endpoint instead of updating one, so that no commit waits for another's.
+func (t *txn) noteDeadLetters() {
+	var byEndpoint map[webhook.Key]notice
+	for _, outcome := range t.changes.Outcomes {
+		if outcome.Status == webhook.DeliveryFailed {
+			n := byEndpoint[outcome.Endpoint]
+			n.addDeadLetters(outcome.Reason, 1, outcome.Position.Time())
+			put(&byEndpoint, outcome.Endpoint, n)
+		}
+	}
+	for endpoint, n := range byEndpoint {
+		t.later(insertNotice, t.noticeArgs(webhook.EventDeadLetters, endpoint, true, n)...)
+	}
+}

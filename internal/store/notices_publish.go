@@ -1,0 +1,83 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"strconv"
+	"time"
+
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+const (
+	noticesLock    = "the notices"
+	noticesPerStep = 100
+)
+
+// gatherDeadLetters makes one notice of all of an endpoint's dead letters, once the first has waited for the window.
+func (s *Store) gatherDeadLetters(ctx context.Context, window time.Duration) (more bool, err error) {
+	const due = `SELECT endpoint FROM ulak.notices WHERE gathering = $1 AND noted_at <= $2 ORDER BY noted_at LIMIT 1`
+	cutoff := micros(now().Add(-window))
+	// Looking first keeps an idle store from writing.
+	if endpoint, err := queryValue[webhook.Key](ctx, s.db, due, true, cutoff); endpoint == 0 {
+		return false, err
+	}
+	return true, s.write(ctx, []string{noticesLock}, func(ctx context.Context, t *txn) error {
+		endpoint, err := queryValue[webhook.Key](ctx, t, due, true, cutoff)
+		if endpoint == 0 {
+			return err // another node was quicker
+		}
+		parts, err := queryAll(ctx, t, func(row Row) (part notice, err error) {
+			err = row.Scan(fromJSON(&part))
+			return part, err
+		}, `DELETE FROM ulak.notices WHERE endpoint = $1 AND gathering = $2 RETURNING data`, endpoint, true)
+		var whole notice
+		for _, part := range parts {
+			for reason, count := range part.Reasons {
+				whole.addDeadLetters(reason, count, part.Since)
+			}
+		}
+		t.later(insertNotice, t.noticeArgs(webhook.EventDeadLetters, endpoint, false, whole)...)
+		return err
+	})
+}
+
+// publishNotices turns notices into events. An event's id comes from its notice, so when two nodes publish one, or a
+// node stops before deleting it, the second publish is a repeat.
+func (s *Store) publishNotices(ctx context.Context) (more bool, err error) {
+	var publications []Publication
+	keys, err := queryAll(ctx, s.db, func(row Row) (key webhook.Key, err error) {
+		var n notice
+		event := webhook.Event{TenantID: webhook.OperatorTenant}
+		err = row.Scan(&key, &event.Type, timeColumn{&event.OccurredAt}, fromJSON(&n), &n.TenantID, &n.EndpointID)
+		if n.TenantID != "" { // or else the tenant has been deleted
+			event.ID, event.Data = "ulak_"+strconv.FormatUint(uint64(key), 36), []byte(toJSON(n))
+			event.OrderingKey = n.TenantID + "/" + n.EndpointID
+			publications = append(publications, Publication{Event: event})
+		}
+		return key, err
+	}, `SELECT n.key, n.type, n.noted_at, n.data, COALESCE(t.id, ''), COALESCE(p.id, '') FROM ulak.notices n
+		LEFT JOIN ulak.endpoints p ON p.key = n.endpoint LEFT JOIN ulak.tenants t ON t.key = p.tenant AND t.deleted_at + 0 = 0
+		WHERE n.gathering = $1 ORDER BY n.noted_at, n.key LIMIT $2`, false, noticesPerStep)
+	if len(keys) == 0 || err != nil {
+		return false, err
+	}
+	for len(publications) > 0 {
+		_, err := s.Publish(ctx, publications)
+		if err == nil {
+			break
+		}
+		repeat, isRepeat := errors.AsType[*RepeatError](err)
+		if !isRepeat {
+			return false, err
+		}
+		// Another release has published this one in other words.
+		publications = append(publications[:repeat.Index], publications[repeat.Index+1:]...)
+	}
+	return len(keys) == noticesPerStep, s.write(ctx, []string{noticesLock}, func(_ context.Context, t *txn) error {
+		for _, key := range keys {
+			t.later(`DELETE FROM ulak.notices WHERE key = $1`, key)
+		}
+		return nil
+	})
+}
