@@ -22,6 +22,9 @@ type endpoint struct {
 	Secret      string   `json:"secret,omitzero" doc:"Only in the answer that creates the endpoint."`
 	PublicKey   string   `json:"publicKey,omitzero" doc:"What receivers verify with, if the profile signs with a private key."`
 
+	TLS    nullable[tlsSummary]    `json:"tls"`
+	OAuth2 nullable[oauth2Summary] `json:"oauth2"`
+
 	AlsoSignWith                *string    `json:"alsoSignWith"`
 	AlsoSecret                  string     `json:"alsoSecret,omitzero" doc:"Only in the answer to a request that gives alsoSignWith or alsoSecret."`
 	AlsoPublicKey               string     `json:"alsoPublicKey,omitzero"`
@@ -60,6 +63,7 @@ func (s *server) showEndpoint(e *webhook.Endpoint) endpoint {
 		ConsecutiveFailures: e.Health.ConsecutiveFailures, FailingSince: timeOrNil(e.Health.FailingSince), BreakerOpen: e.Health.BreakerOpen(),
 		PreviousSecretExpiresAt: timeOrNil(e.Credentials.OverlapEnd(now)), CreatedAt: e.CreatedAt, UpdatedAt: e.UpdatedAt,
 	}
+	shown.TLS.value, shown.OAuth2.value = showTLS(e.Credentials.TLS), showOAuth2(e.Credentials.OAuth2)
 	if e.Pull {
 		shown.Kind = "pull"
 	}
@@ -81,6 +85,8 @@ type endpointInput struct {
 	Description  patch[string]             `json:"description,omitzero"`
 	Headers      patch[map[string]*string] `json:"headers,omitzero" doc:"Sent with each request, and sealed like the secret. In a patch, a null value removes a header."`
 	Secret       patch[string]             `json:"secret,omitzero" doc:"An existing secret to sign with. In a patch it replaces every older one at once."`
+	TLS          patch[tlsInput]           `json:"tls,omitzero" doc:"A private authority and a client certificate. They are sealed, and never shown again."`
+	OAuth2       patch[oauth2Input]        `json:"oauth2,omitzero" doc:"Client credentials, with which each request gets a bearer token."`
 	RateLimit    patch[float64]            `json:"rateLimit,omitzero" doc:"Requests per second."`
 	Ordered      patch[bool]               `json:"ordered,omitzero" doc:"Send events that share an orderingKey one at a time, in order."`
 	Profile      patch[string]             `json:"profile,omitzero" doc:"Operator only."`
@@ -108,7 +114,7 @@ func (in *endpointInput) change() service.EndpointChange {
 		Secret: in.Secret.change(), RateLimit: in.RateLimit.change(), Ordered: in.Ordered.change(), Profile: in.Profile.change(),
 		Channels: in.Channels.change(), Filter: in.Filter.change(), AlsoSignWith: in.AlsoSignWith.change(), AlsoSecret: in.AlsoSecret.change(),
 		Timeout:     convert(in.Timeout, func(d webhook.Duration) time.Duration { return time.Duration(d) }),
-		Concurrency: in.Concurrency.change(),
+		Concurrency: in.Concurrency.change(), TLS: convert(in.TLS, tlsInput.change), OAuth2: convert(in.OAuth2, oauth2Input.change),
 		Retry: convert(in.Retry, func(retry retryInput) service.RetryChange {
 			return service.RetryChange{Schedule: retry.Schedule.change(), MaxAttempts: retry.MaxAttempts.change()}
 		}),

@@ -19,11 +19,32 @@ import (
 var importLimit = jsonhttp.Limit{Bytes: 16 << 20, Refusal: webhook.Errorf(webhook.KindTooLarge, "batch_too_large", "an import can have at most 16 MiB; split it")}
 
 type importInput struct {
-	Records    []anyRecord `json:"records" maxItems:"500"`
-	DryRun     bool        `json:"dryRun,omitzero" doc:"Store nothing."`
-	Update     bool        `json:"update,omitzero" doc:"Set the given fields of what exists already."`
-	NewSecrets bool        `json:"newSecrets,omitzero" doc:"Make a secret for a new endpoint that has none, instead of refusing it."`
-	Count      []string    `json:"count,omitzero" maxItems:"500" doc:"The tenants to show in usage."`
+	Records    importRecords `json:"records" maxItems:"500"`
+	DryRun     bool          `json:"dryRun,omitzero" doc:"Store nothing."`
+	Update     bool          `json:"update,omitzero" doc:"Set the given fields of what exists already."`
+	NewSecrets bool          `json:"newSecrets,omitzero" doc:"Make a secret for a new endpoint that has none, instead of refusing it."`
+	Count      []string      `json:"count,omitzero" maxItems:"500" doc:"The tenants to show in usage."`
+}
+
+// importRecords stops reading at the limit: millions of empty records fit in a body, and would take far more memory.
+type importRecords []anyRecord
+
+func (records *importRecords) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
+	if *records = nil; decoder.PeekKind() != '[' {
+		return json.UnmarshalDecode(decoder, (*[]anyRecord)(records))
+	}
+	_, err := decoder.ReadToken()
+	for err == nil && decoder.PeekKind() != ']' {
+		if len(*records) == service.MostImportRecords {
+			return service.ErrImportTooLarge
+		}
+		*records = append(*records, anyRecord{})
+		err = json.UnmarshalDecode(decoder, &(*records)[len(*records)-1])
+	}
+	if err == nil {
+		_, err = decoder.ReadToken()
+	}
+	return err
 }
 
 // anyRecord keeps a record's fault to itself, so that the others are still read.

@@ -20,18 +20,19 @@ type tenantRecord struct {
 	UID          string           `json:"uid,omitzero"`
 	Name         string           `json:"name,omitzero"`
 	MaxEndpoints *int             `json:"maxEndpoints,omitzero"`
+	PublishRate  *int             `json:"publishRate,omitzero"`
 	ThrottleRate int              `json:"throttleRate,omitzero"`
 	Metadata     webhook.Metadata `json:"metadata,omitempty"`
 	CreatedAt    instant          `json:"createdAt,omitzero"`
 }
 
 func exportTenant(t webhook.Tenant) tenantRecord {
-	return tenantRecord{"tenant", t.ID, t.UID, t.Name, t.MaxEndpoints, t.ThrottleRate, t.Metadata, instant(t.CreatedAt)}
+	return tenantRecord{"tenant", t.ID, t.UID, t.Name, t.MaxEndpoints, t.PublishRate, t.ThrottleRate, t.Metadata, instant(t.CreatedAt)}
 }
 
 func (r *tenantRecord) record() service.Record {
 	return service.Record{Tenant: &service.TenantRecord{
-		ID: r.ID, UID: r.UID, Name: r.Name, MaxEndpoints: r.MaxEndpoints, ThrottleRate: r.ThrottleRate, Metadata: r.Metadata, CreatedAt: time.Time(r.CreatedAt),
+		ID: r.ID, UID: r.UID, Name: r.Name, MaxEndpoints: r.MaxEndpoints, PublishRate: r.PublishRate, ThrottleRate: r.ThrottleRate, Metadata: r.Metadata, CreatedAt: time.Time(r.CreatedAt),
 	}}
 }
 
@@ -64,6 +65,8 @@ type endpointRecord struct {
 	AlsoSecret          *string                  `json:"alsoSecret,omitzero"`
 	AlsoPreviousSecrets []webhook.PreviousSecret `json:"alsoPreviousSecrets,omitempty"`
 	Headers             map[string]string        `json:"headers,omitempty"`
+	TLS                 *webhook.ClientTLS       `json:"tls,omitzero"`
+	OAuth2              *webhook.OAuth2          `json:"oauth2,omitzero"`
 }
 
 type retryRecord struct {
@@ -88,6 +91,7 @@ func exportEndpoint(e *webhook.Endpoint, withSecrets bool) endpointRecord {
 	if held := e.Credentials; withSecrets {
 		r.Secret, r.PreviousSecrets, r.Headers = orNil(held.Secret), stillSigning(held.Previous), held.Headers
 		r.AlsoSecret, r.AlsoPreviousSecrets = orNil(held.AlsoSecret), stillSigning(held.AlsoPrevious)
+		r.TLS, r.OAuth2 = held.TLS, held.OAuth2
 	}
 	return r
 }
@@ -101,7 +105,7 @@ func (r *endpointRecord) record() service.Record {
 		Kind: given(r.Kind), URL: given(&r.URL), Events: given(r.Events), Channels: given(r.Channels), Filter: given(r.Filter),
 		Description: given(r.Description), Secret: given(r.Secret), RateLimit: given(r.RateLimit), Ordered: given(r.Ordered), UID: given(r.UID),
 		Metadata: given((*webhook.Metadata)(r.Metadata)), Profile: given(r.Profile), AlsoSignWith: given(r.AlsoSignWith), AlsoSecret: given(r.AlsoSecret),
-		Timeout: given((*time.Duration)(r.Timeout)), Concurrency: given(r.Concurrency),
+		Timeout: given((*time.Duration)(r.Timeout)), Concurrency: given(r.Concurrency), TLS: importTLS(r.TLS), OAuth2: importOAuth2(r.OAuth2),
 	}
 	if r.Retry != nil {
 		change.Retry = given(&service.RetryChange{Schedule: given(r.Retry.Schedule), MaxAttempts: given(r.Retry.MaxAttempts)})

@@ -17,7 +17,8 @@ type tenant struct {
 }
 
 type tenantLimits struct {
-	Endpoints *int `json:"endpoints" required:"false" doc:"The most endpoints that the tenant can have; null for the deployment's limit."`
+	Endpoints   *int `json:"endpoints" required:"false" doc:"The most endpoints that the tenant can have; null for the deployment's limit."`
+	PublishRate *int `json:"publishRate" required:"false" doc:"The events per second that each node accepts for the tenant; null for the deployment's limit."`
 }
 
 type tenantInput struct {
@@ -26,7 +27,7 @@ type tenantInput struct {
 }
 
 func showTenant(t webhook.Tenant) tenant {
-	return tenant{ID: t.ID, Name: t.Name, Limits: tenantLimits{t.MaxEndpoints}, CreatedAt: t.CreatedAt}
+	return tenant{ID: t.ID, Name: t.Name, Limits: tenantLimits{t.MaxEndpoints, t.PublishRate}, CreatedAt: t.CreatedAt}
 }
 
 func (s *server) addTenantRoutes() {
@@ -43,7 +44,7 @@ func (s *server) addTenantRoutes() {
 		})
 	add(s, operation{id: "putTenant", method: http.MethodPut, path: tenantRoot, tag: tag, summary: "Set a tenant's name and limits", bodyOptional: true},
 		asOperator, func(ctx context.Context, o service.Operator, r *request, in *tenantInput) (tenant, error) {
-			saved, err := o.PutTenant(ctx, webhook.Tenant{ID: r.PathValue("tenant"), Name: in.Name, MaxEndpoints: in.Limits.Endpoints})
+			saved, err := o.PutTenant(ctx, webhook.Tenant{ID: r.PathValue("tenant"), Name: in.Name, MaxEndpoints: in.Limits.Endpoints, PublishRate: in.Limits.PublishRate})
 			return showTenant(saved), err
 		})
 	add(s, operation{id: "deleteTenant", method: http.MethodDelete, path: tenantRoot, tag: tag, summary: "Delete a tenant with all its data"},

@@ -33,6 +33,8 @@ var clientVariables = []string{serverVariable, apiKeyVariable, tenantVariable, s
 type connection struct {
 	command *cobra.Command
 	local   *loader // the settings by which a server on this machine is found
+
+	certificate string // the path of that server's, once it is found
 }
 
 // addConnection gives a command the flags of one that calls the API. Call it after adding the command's own.
@@ -41,10 +43,10 @@ func addConnection(command *cobra.Command) *connection {
 	flags.String("tenant", "", "`id` of the tenant; $"+tenantVariable+" (default: the only one)")
 	flags.String("server", "", "`URL` of Ulak; $"+serverVariable+" (default: the server that was started in this folder)")
 	flags.String("api-key", "", "API key, admin key or JWT, as `text`; $"+apiKeyVariable+" (default: that server's admin key)")
-	c := &connection{command, addSettings(command, "data", "listen", "admin-key")}
+	c := &connection{command: command, local: addSettings(command, "data", "listen", "admin-key", "tls-cert")}
 	flags.Lookup("data").Usage = "data folder of a server on this machine, to find its address and admin key"
 	flags.Lookup("config").Usage = "config `file` of a server on this machine, for the same purpose"
-	flags.Lookup("listen").Hidden, flags.Lookup("admin-key").Hidden = true, true
+	flags.Lookup("listen").Hidden, flags.Lookup("admin-key").Hidden, flags.Lookup("tls-cert").Hidden = true, true, true
 	_ = command.RegisterFlagCompletionFunc("tenant", c.completeTenants) // fails only for a flag that is not there
 	return c
 }
@@ -79,7 +81,11 @@ func (c *connection) client() (*client.Client, error) {
 	if key = strings.TrimPrefix(key, "Bearer "); strings.ContainsFunc(key, unicode.IsControl) {
 		return nil, badInput("the key holds a line break or another control character; give one key alone")
 	}
-	return client.New(server, key), nil
+	api := client.New(server, key)
+	if c.certificate != "" {
+		api.Pin(c.certificate)
+	}
+	return api, nil
 }
 
 func (c *connection) completeLocally(server, key string) (string, string, error) {
@@ -100,6 +106,12 @@ func (c *connection) completeLocally(server, key string) (string, string, error)
 	}
 	if server == "" && !c.command.Flags().Changed("listen") {
 		server, err = datadir.AdvertisedURL(o.DataDir)
+		if strings.HasPrefix(server, "https:") {
+			c.certificate, err = datadir.AdvertisedCertificate(o.DataDir)
+		}
+	}
+	if server == "" {
+		c.certificate = o.tlsCert
 	}
 	if key = cmp.Or(key, o.AdminKey); key == "" && err == nil {
 		key, err = datadir.ReadKey(o.DataDir, datadir.AdminKeyFile)
@@ -112,16 +124,16 @@ func (c *connection) completeLocally(server, key string) (string, string, error)
 	case key == "":
 		return "", "", withStatus(exitDenied, fmt.Errorf("%s needs a key, and %s has none; set %s or --api-key", server, o.DataDir, apiKeyVariable))
 	}
-	return cmp.Or(server, localURL(o.listen)), key, nil
+	return cmp.Or(server, localURL(o.scheme(), o.listen)), key, nil
 }
 
 // localURL returns where this machine reaches a server that listens on the address.
-func localURL(address string) string {
+func localURL(scheme, address string) string {
 	host, port, _ := net.SplitHostPort(address)
 	if host == "" || net.ParseIP(host).IsUnspecified() {
 		host = "127.0.0.1"
 	}
-	return "http://" + net.JoinHostPort(host, port)
+	return scheme + net.JoinHostPort(host, port)
 }
 
 func isLoopbackURL(text string) bool {

@@ -25,7 +25,7 @@ func newExportCommand() *cobra.Command {
 	flags := command.Flags()
 	flags.StringP("output", "o", "", "`file` to write, which only you can read (default: standard output)")
 	flags.String("format", "", "`jsonl` or csv (default: csv if the file's name ends in .csv)")
-	withSecrets := flags.Bool("secrets", false, "include secrets and headers, in the clear")
+	withSecrets := flags.Bool("secrets", false, "include secrets, headers and other credentials, in the clear")
 	connection := addConnection(command)
 	flags.Lookup("tenant").Usage = "export only the tenant with this `id`, without the catalog; $" + tenantVariable
 	command.RunE = func(command *cobra.Command, _ []string) error {

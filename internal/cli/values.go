@@ -76,6 +76,9 @@ func count(field *int) value {
 	return unquoted(single(field, "number", fmt.Sprint(*field), parseCount))
 }
 
+// optionalCount is off unless it is given.
+func optionalCount(field *int) value { return unquoted(single(field, "number", "", parseCount)) }
+
 func size(field *int) value { return unquoted(single(field, "size", formatSize(*field), parseSize)) }
 
 func toggle(field *bool) value { return unquoted(single(field, toggleForm, "", parseToggle)) }

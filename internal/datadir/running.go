@@ -12,9 +12,12 @@ import (
 // urlFile holds the address of the server that is using the folder.
 const urlFile = "server.url"
 
+// certificateFile holds the path of that server's TLS certificate.
+const certificateFile = "server.tls"
+
 // Advertise lets commands find a server until withdraw is called: by its data folder, and by the working directory.
 func Advertise(folder, url string) (withdraw func(), err error) {
-	written := []string{filepath.Join(folder, urlFile)}
+	written := []string{filepath.Join(folder, urlFile), filepath.Join(folder, certificateFile)}
 	withdraw = func() {
 		for _, path := range written {
 			_ = os.Remove(path) // a folder stays while other servers have pointers in it
@@ -33,6 +36,18 @@ func Advertise(folder, url string) (withdraw func(), err error) {
 
 // AdvertisedURL returns the address of the server that is using the folder, or "".
 func AdvertisedURL(folder string) (string, error) { return ReadKey(folder, urlFile) }
+
+// AdvertiseCertificate says by which certificate commands can know an advertised server.
+func AdvertiseCertificate(folder, path string) error {
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return err
+	}
+	return WriteKey(folder, certificateFile, absolute)
+}
+
+// AdvertisedCertificate returns the path of that certificate, or "".
+func AdvertisedCertificate(folder string) (string, error) { return ReadKey(folder, certificateFile) }
 
 // StartedHere returns the data folders of the servers that were started in the working directory and have not stopped.
 // It finds one that uses the usual folder even if the server is another user's.

@@ -8,6 +8,8 @@ import (
 	"net"
 	"net/http"
 	"net/netip"
+	"net/url"
+	"sync"
 	"time"
 
 	"github.com/ulak-webhooks/ulak/internal/webhook"
@@ -30,8 +32,10 @@ type Options struct {
 	Limits             webhook.Limits
 	MaxIdleConnections int // over all hosts
 	Resolver           Resolver
-	Dial               func(ctx context.Context, network, address string) (net.Conn, error) // is given an IP address and port
+	Dial               func(ctx context.Context, network, address string) (net.Conn, error) // is given an IP address and port, or the proxy's host and port
 	RootCAs            *x509.CertPool
+	Certificate        func() *tls.Certificate // for receivers that ask for one
+	Proxy              *url.URL
 }
 
 // Client checks endpoint URLs and posts to them. It is safe for concurrent use.
@@ -42,6 +46,14 @@ type Client struct {
 	// excusedHTTP carries plain http for profiles that ask for https, and reaches only the allowed networks. It has a
 	// pool of its own so that it cannot pick up a connection that another profile opened to a public host.
 	excusedHTTP *http.Transport
+
+	dialer      dialer
+	roots       *x509.CertPool
+	certificate func() *tls.Certificate
+
+	mu            sync.Mutex
+	ownTransports *recent[webhook.ClientTLS, *http.Transport]
+	tokens        *recent[tokenKey, *token]
 
 	maxURLLength int
 	readBytes    int
@@ -56,23 +68,32 @@ func NewClient(o Options) *Client {
 	if o.Dial == nil {
 		o.Dial = new(net.Dialer).DialContext
 	}
+	if o.Proxy != nil {
+		o.Dial = proxy{url: o.Proxy, roots: o.RootCAs, connect: o.Dial}.tunnel
+	}
 	maxIdle, excusedIdle := cmp.Or(o.MaxIdleConnections, defaultMaxIdle), 0
 	if len(o.Allow) > 0 {
 		excusedIdle = maxIdle / 4
 	}
 	g, defaults := newGuard(o.Allow, o.Resolver), webhook.DefaultLimits()
+	d := dialer{guard: g, connect: o.Dial}
 	return &Client{
-		guard:        g,
-		transport:    newTransport(dialer{guard: g, connect: o.Dial}, maxIdle-excusedIdle, o.RootCAs),
-		excusedHTTP:  newTransport(dialer{guard: g, connect: o.Dial, needsTLS: true}, excusedIdle, o.RootCAs),
-		maxURLLength: cmp.Or(o.Limits.URLLength, defaults.URLLength),
-		readBytes:    cmp.Or(o.Limits.ResponseReadBytes, defaults.ResponseReadBytes),
-		keptBytes:    cmp.Or(o.Limits.ResponseKeptBytes, defaults.ResponseKeptBytes),
+		guard:         g,
+		transport:     newTransport(d, maxIdle-excusedIdle, o.RootCAs, o.Certificate),
+		excusedHTTP:   newTransport(dialer{guard: g, connect: o.Dial, needsTLS: true}, excusedIdle, nil, nil),
+		dialer:        d,
+		roots:         o.RootCAs,
+		certificate:   o.Certificate,
+		ownTransports: newRecent[webhook.ClientTLS, *http.Transport](ownTransportsKept),
+		tokens:        newRecent[tokenKey, *token](tokensKept),
+		maxURLLength:  cmp.Or(o.Limits.URLLength, defaults.URLLength),
+		readBytes:     cmp.Or(o.Limits.ResponseReadBytes, defaults.ResponseReadBytes),
+		keptBytes:     cmp.Or(o.Limits.ResponseKeptBytes, defaults.ResponseKeptBytes),
 	}
 }
 
-func newTransport(d dialer, maxIdle int, roots *x509.CertPool) *http.Transport {
-	return &http.Transport{
+func newTransport(d dialer, maxIdle int, roots *x509.CertPool, certificate func() *tls.Certificate) *http.Transport {
+	transport := &http.Transport{
 		DialContext: d.dial,
 		TLSClientConfig: &tls.Config{
 			MinVersion:         tls.VersionTLS12,
@@ -88,10 +109,19 @@ func newTransport(d dialer, maxIdle int, roots *x509.CertPool) *http.Transport {
 		IdleConnTimeout:        idleTimeout,
 		MaxResponseHeaderBytes: maxResponseHeaderBytes,
 	}
+	if certificate != nil {
+		transport.TLSClientConfig.GetClientCertificate = presenting(certificate)
+	}
+	return transport
 }
 
 // Close closes the idle connections. Requests under way are not interrupted.
 func (c *Client) Close() {
 	c.transport.CloseIdleConnections()
 	c.excusedHTTP.CloseIdleConnections()
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, own := range c.ownTransports.entries {
+		own.value.CloseIdleConnections()
+	}
 }

@@ -25,6 +25,9 @@ func explainError(err error, host string, timeout time.Duration) (webhook.Failur
 	if refused, ok := errors.AsType[*refusal](err); ok {
 		return webhook.FailureForbidden, refused.detail
 	}
+	if failed, ok := errors.AsType[*proxyError](err); ok {
+		return webhook.FailureProxy, failed.detail
+	}
 	if _, ok := errors.AsType[*lookupError](err); ok {
 		if dns, ok := errors.AsType[*net.DNSError](err); ok && dns.IsNotFound {
 			return webhook.FailureDNS, "the host " + host + " is unknown: DNS has no address for it"
@@ -38,6 +41,12 @@ func explainError(err error, host string, timeout time.Duration) (webhook.Failur
 		return webhook.FailureTLS, "the receiver answered in plain HTTP, not TLS; check the URL's scheme and port"
 	}
 	switch {
+	case errors.Is(err, errUnusableTLS):
+		return webhook.FailureTLS, errUnusableTLS.Error()
+	case mentions(err, "tls: certificate required"):
+		return webhook.FailureTLS, "the receiver asks for a client certificate; give the endpoint tls.certificate and tls.key"
+	case mentions(err, "tls: bad certificate", "tls: unknown certificate", "tls: expired certificate", "tls: revoked certificate", "tls: unsupported certificate"):
+		return webhook.FailureTLS, "the receiver refused the client certificate; check that it has not expired, and that the receiver trusts its issuer"
 	case errors.Is(err, errTimedOut):
 		return webhook.FailureTimeout, "timeout: the receiver did not answer within " + timeout.String()
 	case isTimeout(err):
@@ -55,7 +64,7 @@ func explainError(err error, host string, timeout time.Duration) (webhook.Failur
 	case isHangUp(err):
 		return webhook.FailureConnection, "the receiver closed the connection before it answered"
 	case mentions(err, "tls: "):
-		return webhook.FailureTLS, "the TLS handshake failed; the receiver must offer TLS 1.2 or later and require no client certificate"
+		return webhook.FailureTLS, "the TLS handshake failed; the receiver must offer TLS 1.2 or later, and be given a client certificate if it asks for one"
 	case mentions(err, "headers exceeded", "header list larger"):
 		return webhook.FailureConnection, fmt.Sprintf("the response's headers are larger than %d KiB", maxResponseHeaderBytes>>10)
 	case mentions(err, "malformed"):
@@ -80,7 +89,7 @@ func explainCertificate(err *tls.CertificateVerificationError, host string) stri
 		return subject + " was issued for another name"
 	}
 	if chain := err.UnverifiedCertificates; len(chain) > 0 && bytes.Equal(chain[0].RawIssuer, chain[0].RawSubject) {
-		return subject + " is self-signed; use one from a trusted authority"
+		return subject + " is self-signed; use one from a trusted authority, or give it to the endpoint as tls.ca"
 	}
 	if _, ok := errors.AsType[x509.UnknownAuthorityError](err); ok {
 		return subject + " is from an unknown authority, or the receiver does not send its intermediate certificates"
@@ -89,8 +98,7 @@ func explainCertificate(err *tls.CertificateVerificationError, host string) stri
 }
 
 func explainStatus(response *http.Response) (webhook.Failure, string) {
-	// The response's own reason phrase is the receiver's text, so the standard one is shown.
-	answered := strings.TrimSpace("the receiver answered " + strconv.Itoa(response.StatusCode) + " " + http.StatusText(response.StatusCode))
+	answered := "the receiver answered " + showStatus(response.StatusCode)
 	if response.StatusCode/100 != 3 {
 		return webhook.FailureStatus, answered
 	}
@@ -98,6 +106,11 @@ func explainStatus(response *http.Response) (webhook.Failure, string) {
 		answered += " with Location " + location
 	}
 	return webhook.FailureRedirect, answered + "; redirects are not followed, so give the endpoint its final URL"
+}
+
+// showStatus uses the standard reason phrase, since a response's own is the other side's text.
+func showStatus(code int) string {
+	return strings.TrimSpace(strconv.Itoa(code) + " " + http.StatusText(code))
 }
 
 // showLocation leaves out the query and user info: a redirect often repeats the request's own, with its tokens.

@@ -33,6 +33,8 @@ type Request struct {
 	Body      []byte        // must not change afterwards: net/http may still read it after an early answer
 	Timeout   time.Duration // for the whole attempt; zero means 15 s
 	HTTPSOnly bool
+	TLS       *webhook.ClientTLS
+	OAuth2    *webhook.OAuth2
 }
 
 // Post sends the request and reports what came of it. It follows no redirect.
@@ -54,7 +56,11 @@ func (c *Client) exchange(ctx context.Context, t target, r Request, attempt *web
 	deadline := time.AfterFunc(r.Timeout, func() { cancel(errTimedOut) })
 	defer deadline.Stop()
 
-	response, err := c.roundTrip(ctx, t, r)
+	response, err := c.authorizedRoundTrip(ctx, t, r)
+	if noToken, ok := errors.AsType[*tokenError](err); ok {
+		attempt.Failure, attempt.Error = webhook.FailureToken, noToken.Error()
+		return
+	}
 	if err != nil {
 		attempt.Failure, attempt.Error = explainError(cmp.Or(context.Cause(ctx), err), t.host.name, r.Timeout)
 		return
@@ -82,9 +88,9 @@ func (c *Client) exchange(ctx context.Context, t target, r Request, attempt *web
 // An Idempotency-Key entry would make it repeat more, but on one idle connection after another, so a request that
 // crashes its handler would be sent a thousand times; and still not after a half-written body, or over HTTP/2.
 func (c *Client) roundTrip(ctx context.Context, t target, r Request) (*http.Response, error) {
-	transport := c.transport
-	if r.HTTPSOnly && t.scheme == "http" {
-		transport = c.excusedHTTP
+	transport, err := c.transportFor(t, r.HTTPSOnly, r.TLS)
+	if err != nil {
+		return nil, err
 	}
 	var reused bool
 	trace := &httptrace.ClientTrace{GotConn: func(conn httptrace.GotConnInfo) { reused = conn.Reused }}

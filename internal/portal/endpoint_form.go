@@ -28,6 +28,9 @@ type endpointForm struct {
 	Channels       string // one on each line
 	Filter         string
 
+	HasCredentials  bool // tls or oauth2, which only the API sets
+	DropCredentials bool
+
 	Tried  bool
 	Trials []service.Trial
 
@@ -49,7 +52,7 @@ func showEditForm(v *visit, m service.Manager) error {
 	}
 	form := endpointForm{
 		ID: endpoint.ID, Pull: endpoint.Pull, URL: endpoint.URL, Description: endpoint.Description, StoredHeaders: headerNames(endpoint), Ordered: endpoint.Ordered,
-		Channels: strings.Join(endpoint.Channels, "\n"), Filter: endpoint.Filter,
+		Channels: strings.Join(endpoint.Channels, "\n"), Filter: endpoint.Filter, HasCredentials: hasCredentials(endpoint),
 	}
 	if form.AllEvents = slices.Contains(endpoint.Events, "*"); !form.AllEvents {
 		form.events = endpoint.Events
@@ -83,6 +86,7 @@ func updateEndpoint(v *visit, m service.Manager) error {
 	}
 	form := readEndpointForm(v.r.PostForm)
 	form.ID, form.Pull, form.StoredHeaders = endpoint.ID, endpoint.Pull, headerNames(endpoint)
+	form.HasCredentials = hasCredentials(endpoint)
 	if v.r.PostForm.Has("try") {
 		return tryFilter(v, form)
 	}
@@ -96,6 +100,10 @@ func updateEndpoint(v *visit, m service.Manager) error {
 		return showForm(v, form, err)
 	}
 	return v.redirect(endpointPath(endpoint.ID), "saved")
+}
+
+func hasCredentials(e *webhook.Endpoint) bool {
+	return e.Credentials.TLS != nil || e.Credentials.OAuth2 != nil
 }
 
 func tryFilter(v *visit, form endpointForm) (err error) {
@@ -131,6 +139,7 @@ func readEndpointForm(values url.Values) endpointForm {
 		RemovedHeaders: map[string]bool{}, NewHeaders: values.Get("headers"),
 		RateLimit: strings.TrimSpace(values.Get("rateLimit")), Ordered: values.Has("ordered"),
 		Channels: strings.TrimSpace(strings.ReplaceAll(values.Get("channels"), "\r\n", "\n")), Filter: values.Get("filter"),
+		DropCredentials: values.Has("dropCredentials"),
 	}
 	for _, name := range values["removeHeader"] {
 		form.RemovedHeaders[name] = true
@@ -154,6 +163,9 @@ func (f endpointForm) change() (change service.EndpointChange, err error) {
 			return change, webhook.Invalid("invalid_value", "rateLimit", "the rate limit is not a number")
 		}
 		change.RateLimit = given(rate)
+	}
+	if f.DropCredentials {
+		change.TLS.Given, change.TLS.Null, change.OAuth2.Given, change.OAuth2.Null = true, true, true, true
 	}
 	headers, err := f.headerChanges()
 	if len(headers) > 0 {

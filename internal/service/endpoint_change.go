@@ -33,6 +33,8 @@ type EndpointChange struct {
 	Description Change[string]
 	Headers     Change[map[string]*string] // merged into those there; a nil value removes one
 	Secret      Change[string]
+	TLS         Change[TLSChange]
+	OAuth2      Change[OAuth2Change]
 	RateLimit   Change[float64]
 	Ordered     Change[bool]
 	UID         Change[string]
@@ -106,6 +108,9 @@ func (m Manager) check(ctx context.Context, c *EndpointChange, currentProfile st
 		return err
 	}
 	if err := c.checkNumbers(); err != nil {
+		return err
+	}
+	if err := m.service.checkTokenURL(ctx, &c.OAuth2.Value.TokenURL, true); err != nil {
 		return err
 	}
 	if c.URL.Given {
@@ -184,7 +189,8 @@ func (s *Service) apply(c EndpointChange, e *webhook.Endpoint, now time.Time) er
 	}
 	reserved := func(name string) bool { return format.SetsHeader(name) || second != nil && second.SetsHeader(name) }
 	moved := oldURL != "" && e.URL != oldURL
-	if err := applyHeaders(c.Headers, e, reserved, moved && !egress.SameOrigin(oldURL, e.URL)); err != nil {
+	newOrigin := moved && !egress.SameOrigin(oldURL, e.URL)
+	if err := cmp.Or(applyHeaders(c.Headers, e, reserved, newOrigin), applyTLS(c.TLS, e, newOrigin), applyOAuth2(c.OAuth2, e, reserved, newOrigin)); err != nil {
 		return err
 	}
 	if moved {

@@ -33,11 +33,15 @@ func (s *Service) checkEndpointRecord(ctx context.Context, r *EndpointRecord, sc
 	if err = cmp.Or(webhook.CheckTenantID(r.TenantID), webhook.CheckID("id", r.ID), err, statusErr, reasonErr, checkCreatedAt(r.CreatedAt), r.fitKind(pull)); err != nil {
 		return err
 	}
-	url := r.URL.Value
-	r.URL = Change[string]{}
+	url, tokenURL := r.URL.Value, r.OAuth2.Value.TokenURL
+	r.URL, r.OAuth2.Value.TokenURL = Change[string]{}, Change[string]{}
 	if err := (Manager{Reader: Reader{service: s, tenantID: r.TenantID, isOperator: true}}).check(ctx, &r.EndpointChange, s.defaultProfile); err != nil {
 		return err
 	}
+	if err := s.checkTokenURL(ctx, &tokenURL, false); err != nil {
+		return err
+	}
+	r.OAuth2.Value.TokenURL = tokenURL
 	if !pull {
 		format, err := s.profile(cmp.Or(r.Profile.Value, s.defaultProfile))
 		if err != nil {

@@ -27,6 +27,7 @@ func (p Publisher) PublishEach(ctx context.Context, offers []*Offer) error {
 			continue
 		}
 		if err := p.check(&offer.Publication); err == nil {
+			offer.Metered = false // a queue has no caller to turn away, and holding one tenant would hold all behind it
 			waiting, publications = append(waiting, offer), append(publications, offer.Publication)
 		} else if !errors.As(err, &offer.Refusal) {
 			return err

@@ -42,6 +42,9 @@ func (r Reader) Request(ctx context.Context, delivery *webhook.Delivery) (Reques
 	for _, name := range slices.Sorted(maps.Keys(endpoint.Credentials.Headers)) {
 		request.Headers = append(request.Headers, profile.ShownHeader{Name: name, Value: hiddenValue})
 	}
+	if endpoint.Credentials.OAuth2 != nil {
+		request.Headers = append(request.Headers, profile.ShownHeader{Name: "Authorization", Value: "Bearer " + hiddenValue})
+	}
 	return request, nil
 }
 

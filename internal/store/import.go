@@ -73,9 +73,13 @@ func (h *Holdings) PutTenant(tenant webhook.Tenant) error {
 		if oldUID != tenant.UID {
 			t.retireName(oldUID)
 		}
-		t.later(`UPDATE ulak.tenants SET name = $2, max_endpoints = $3, uid = $4, metadata = $5, throttle_rate = $6, created_at = $7, updated_at = $8
+		t.later(`UPDATE ulak.tenants SET name = $2, max_endpoints = $3, uid = $4, metadata = $5, throttle_rate = $6, created_at = $7, updated_at = $8, publish_rate = $9
 			WHERE key = $1`, held.mark.key, tenant.Name, tenant.MaxEndpoints, tenant.UID, metadataToJSON(tenant.Metadata), tenant.ThrottleRate,
-			micros(tenant.CreatedAt), t.changes.Now)
+			micros(tenant.CreatedAt), t.changes.Now, tenant.PublishRate)
+		if !h.touched[tenant.ID] {
+			h.touched[tenant.ID] = true
+			t.touch(tenant.ID)
+		}
 	}
 	return nil
 }

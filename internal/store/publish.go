@@ -24,6 +24,8 @@ type Publication struct {
 	PublishedAt time.Time
 	// Misfit refuses the event, unless it repeats one that was accepted before its schema said so.
 	Misfit *webhook.Error
+	// Metered counts the event toward its tenant's publish rate.
+	Metered bool
 }
 
 // RepeatError reports a publication that uses an earlier one's idempotency key or event id for something else, or
@@ -39,6 +41,7 @@ func (e *RepeatError) Unwrap() error { return e.Refusal }
 type publishCall struct {
 	items    []publishItem
 	receipts []webhook.Receipt
+	paid     bool // it has been metered, and is not again if its transaction is repeated
 
 	// By tenant, and only for those that have filters.
 	found   map[string]*view // as the commit found it
@@ -50,6 +53,7 @@ type publishItem struct {
 	key, ownID  Name // Text is empty if the caller gave none
 	fingerprint []byte
 	misfit      *webhook.Error
+	metered     bool
 	verdicts    map[string]filter.Verdict // by expression
 }
 
@@ -74,7 +78,7 @@ func (s *Store) Publish(ctx context.Context, publications []Publication) ([]webh
 func (s *Store) prepare(publication Publication) publishItem {
 	event := &publication.Event
 	item := publishItem{event: event, key: Name{event.TenantID, publication.IdempotencyKey}, ownID: Name{event.TenantID, event.ID}}
-	item.misfit = publication.Misfit
+	item.misfit, item.metered = publication.Misfit, publication.Metered
 	if event.BlockedBy = s.blocked.Blocks(event.Type); event.BlockedBy != "" {
 		event.Data = nil
 	}
@@ -180,6 +184,9 @@ func (t *txn) stagePublish(ctx context.Context, w *write) error {
 	if complete, err := t.hasVerdicts(ctx, call); !complete {
 		w.refusal = errUnjudged
 		return err
+	}
+	if w.refusal = t.meter(call); w.refusal != nil {
+		return nil
 	}
 	call.receipts = make([]webhook.Receipt, len(call.items))
 	for i, item := range call.items {

@@ -20,7 +20,9 @@ const never = math.MaxInt64
 type Options struct {
 	Keyring *seal.Keyring
 	Blocked webhook.Blocklist
-	Log     *slog.Logger
+	// PublishRate is the events per second of tenants that have no limit of their own; zero means no limit.
+	PublishRate int
+	Log         *slog.Logger
 
 	Observer Observer // may be nil
 }
@@ -47,6 +49,7 @@ type Store struct {
 	archived    *cache[*[]string] // one entry: the sorted names of archived event types
 
 	replayStarted chan struct{}
+	allowances    allowances
 	observer      Observer
 	leasesTaken   atomic.Int64
 }
@@ -55,6 +58,7 @@ type Store struct {
 func Open(ctx context.Context, db Database, options Options) (*Store, error) {
 	s := &Store{db: &closingDatabase{Database: db}, cluster: db.Cluster(), keyring: options.Keyring, blocked: options.Blocked, log: options.Log}
 	s.replayStarted, s.observer = make(chan struct{}, 1), options.Observer
+	s.allowances.standard = options.PublishRate
 	s.views = newCache(s.cluster != nil, (*view).weight)
 	s.apiKeys = newCache(s.cluster != nil, func(*webhook.APIKey) int { return 1 })
 	s.tenantNames = newCache(s.cluster != nil, func(string) int { return 1 })

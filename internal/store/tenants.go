@@ -8,11 +8,11 @@ import (
 	"github.com/ulak-webhooks/ulak/internal/webhook"
 )
 
-const selectTenants = `SELECT key, id, name, max_endpoints, created_at, uid, metadata, throttle_rate, updated_at FROM ulak.tenants`
+const selectTenants = `SELECT key, id, name, max_endpoints, publish_rate, created_at, uid, metadata, throttle_rate, updated_at FROM ulak.tenants`
 
 func scanTenant(row Row) (found marked[webhook.Tenant], err error) {
 	tenant := &found.item
-	err = row.Scan(&found.mark.key, &tenant.ID, &tenant.Name, &tenant.MaxEndpoints, timeColumn{&tenant.CreatedAt},
+	err = row.Scan(&found.mark.key, &tenant.ID, &tenant.Name, &tenant.MaxEndpoints, &tenant.PublishRate, timeColumn{&tenant.CreatedAt},
 		&tenant.UID, fromJSON(&tenant.Metadata), &tenant.ThrottleRate, timeColumn{&tenant.UpdatedAt})
 	found.mark.at = micros(tenant.CreatedAt)
 	return found, err
@@ -73,7 +73,9 @@ func (s *Store) PutTenant(ctx context.Context, tenant webhook.Tenant) (webhook.T
 	err := s.write(ctx, []string{tenant.ID}, func(ctx context.Context, t *txn) error {
 		key, stored, err := t.findOrCreateTenant(ctx, tenant.ID)
 		tenant.CreatedAt = stored.CreatedAt
-		t.later(`UPDATE ulak.tenants SET name = $2, max_endpoints = $3, updated_at = $4 WHERE key = $1`, key, tenant.Name, tenant.MaxEndpoints, t.changes.Now)
+		t.later(`UPDATE ulak.tenants SET name = $2, max_endpoints = $3, publish_rate = $4, updated_at = $5 WHERE key = $1`,
+			key, tenant.Name, tenant.MaxEndpoints, tenant.PublishRate, t.changes.Now)
+		t.touch(tenant.ID)
 		return err
 	})
 	return tenant, err

@@ -15,6 +15,8 @@ type view struct {
 	version   int64
 	endpoints []*webhook.Endpoint // by key
 	filtered  []*webhook.Endpoint // those of them that have a filter
+
+	publishRate int // the tenant's own limit, or zero
 }
 
 // weight is capped so that one very large tenant does not empty the cache.
@@ -37,8 +39,8 @@ func (s *Store) readView(ctx context.Context, db Reader, tenantID string, old *v
 	// The version is read first: a change in between then costs a reload, and is never missed.
 	current, found, err := queryOne(ctx, db, func(row Row) (*view, error) {
 		v := &view{}
-		return v, row.Scan(&v.tenant, &v.version)
-	}, `SELECT key, version FROM ulak.tenants WHERE id = $1 AND deleted_at = 0`, tenantID)
+		return v, row.Scan(&v.tenant, &v.version, &v.publishRate)
+	}, `SELECT key, version, coalesce(publish_rate, 0) FROM ulak.tenants WHERE id = $1 AND deleted_at = 0`, tenantID)
 	if !found {
 		return nil, err
 	}

@@ -56,6 +56,8 @@ const (
 	FailureCertificate Failure = "certificate"
 	FailureTLS         Failure = "tls"
 	FailureForbidden   Failure = "forbidden_address"
+	FailureProxy       Failure = "proxy"
+	FailureToken       Failure = "oauth2_token"
 	FailureSigning     Failure = "signing" // the endpoint's profile is gone, or its secret no longer fits it
 
 	FailureUnacknowledged Failure = "unacknowledged" // a poll took it, and its visibility timeout passed

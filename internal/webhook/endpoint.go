@@ -105,6 +105,10 @@ type Credentials struct {
 	Previous []PreviousSecret  `json:"previous,omitempty"` // newest first
 	Headers  map[string]string `json:"headers,omitempty"`
 
+	// What the receiver asks for beside the signature. They are shared: replace them, never change them.
+	TLS    *ClientTLS `json:"tls,omitempty"`
+	OAuth2 *OAuth2    `json:"oauth2,omitempty"`
+
 	// The secrets of the second profile.
 	AlsoSecret   string           `json:"alsoSecret,omitempty"`
 	AlsoPrevious []PreviousSecret `json:"alsoPrevious,omitempty"`

@@ -7,6 +7,7 @@ type Tenant struct {
 	ID           string
 	Name         string
 	MaxEndpoints *int // nil means the deployment's limit
+	PublishRate  *int // events per second; nil means the deployment's limit
 	CreatedAt    time.Time
 
 	// The Svix API sets and shows these.

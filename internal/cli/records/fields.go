@@ -43,9 +43,9 @@ var fields = []field{
 	{"record", prose}, {"tenantId", identifier}, {"id", identifier}, {"uid", identifier}, {"name", prose}, {"kind", prose}, {"url", prose},
 	{"events", list}, {"channels", list}, {"filter", prose}, {"description", prose}, {"status", prose}, {"statusReason", prose},
 	{"profile", prose}, {"secret", identifier}, {"previousSecrets", document}, {"alsoSignWith", prose}, {"alsoSecret", identifier},
-	{"alsoPreviousSecrets", document},
+	{"alsoPreviousSecrets", document}, {"tls", document}, {"oauth2", document},
 	{"headers", document}, {"rateLimit", number}, {"ordered", truth}, {"timeout", prose}, {"concurrency", number}, {"retry", document},
-	{"metadata", document}, {"svix", truth}, {"maxEndpoints", number}, {"throttleRate", number},
+	{"metadata", document}, {"svix", truth}, {"maxEndpoints", number}, {"publishRate", number}, {"throttleRate", number},
 	{"example", document}, {"schema", document}, {"schemaVersions", document}, {"enforce", truth}, {"deprecated", truth}, {"archived", truth},
 	{"featureFlag", prose}, {"createdAt", moment},
 }
