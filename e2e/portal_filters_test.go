@@ -35,7 +35,7 @@ func TestPortalTriesAFilterAndSendsAnExample(t *testing.T) {
 	tab.See("Second signature", "data.total > 100")
 	tab.Click("Send an example")
 	tab.Click("Send now")
-	tab.See("200 OK")
+	tab.See("The test arrived: 200 OK")
 
 	tab.Become(browser.Viewer{Language: "tr"})
 	tab.Go(link + "/endpoints/shop")

@@ -11,9 +11,9 @@ type ShownHeader struct{ Name, Value string }
 // ShownHeaders returns the headers of an attempt in their order, with mask in place of each signature. Second is
 // the profile that signs beside p, or nil.
 func (p *Profile) ShownHeaders(second *Profile, m Message, mask string) []ShownHeader {
-	shown := make([]ShownHeader, len(p.sentHeaders))
-	for i, h := range p.sentHeaders {
-		shown[i] = ShownHeader{h.name, h.render(m, p.signature.prefix+mask)}
+	shown := make([]ShownHeader, 0, len(p.sentHeaders))
+	for _, h := range p.sentHeaders {
+		shown = append(shown, ShownHeader{h.name, h.render(m, p.signature.prefix+mask)})
 	}
 	if second == nil {
 		return shown

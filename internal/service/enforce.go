@@ -104,7 +104,9 @@ func firstCause(failure *jsonschema.ValidationError) *jsonschema.ValidationError
 		case *kind.AnyOf, *kind.OneOf, *kind.Contains, *kind.MinContains, *kind.PropertyNames:
 			return failure
 		}
-		failure = slices.MinFunc(failure.Causes, func(a, b *jsonschema.ValidationError) int { return slices.Compare(a.InstanceLocation, b.InstanceLocation) })
+		failure = slices.MinFunc(failure.Causes, func(a, b *jsonschema.ValidationError) int {
+			return slices.Compare(a.InstanceLocation, b.InstanceLocation)
+		})
 	}
 	return failure
 }

@@ -92,7 +92,7 @@ func exactPattern(pattern string) (jsonschema.Regexp, error) {
 func compilePattern(pattern string) (jsonschema.Regexp, error) {
 	compiled, err := regexp.Compile(pattern)
 	if fault, is := errors.AsType[*syntax.Error](err); is && slices.Contains(beyondGo, fault.Code) {
-		return regexp.Compile("")
+		return regexp.MustCompile(""), nil
 	}
 	return compiled, err
 }
