@@ -42,6 +42,7 @@ func NewCounts() *Counts {
 	for _, failure := range []webhook.Failure{
 		webhook.FailureStatus, webhook.FailureRedirect, webhook.FailureTimeout, webhook.FailureDNS, webhook.FailureRefused, webhook.FailureConnection,
 		webhook.FailureCertificate, webhook.FailureTLS, webhook.FailureForbidden, webhook.FailureSigning, webhook.FailureUnacknowledged,
+		webhook.FailureProxy, webhook.FailureToken,
 	} {
 		c.attempts.WithLabelValues(string(failure))
 	}
