@@ -151,7 +151,7 @@ func TestPayloadsArriveByteForByte(t *testing.T) {
 			first := receiver.Next()
 			c.Await(message+"/endpoint", `{"data":[{"status":0}]}`)
 			c.Post(message+"/endpoint/e/resend", "").Want(202, `{}`)
-			same(t, "bodies", []string{string(first.Body), string(receiver.Next().Body)}, want, want)
+			same(t, "bodies", []string{first.Body, receiver.Next().Body}, want, want)
 		}
 	})
 }
@@ -168,7 +168,7 @@ func TestExpungingCancelsWhatIsPending(t *testing.T) {
 		c.Get(app+"/endpoint/"+id+"/stats").Want(200, `{"canceled":1,"pending":1,"fail":0}`)
 		c.Get(app+"/endpoint/"+id+"/msg?status=2").Want(200, `{"data":[{"payload":{"expired":true}}]}`)
 		c.Patch(app+"/endpoint/"+id, `{"disabled":false}`).Want(200, `{}`)
-		same(t, "the body", []string{string(receiver.Next().Body)}, `{"next":2}`)
+		same(t, "the body", []string{receiver.Next().Body}, `{"next":2}`)
 		c.Post(app+"/msg/m/endpoint/"+id+"/resend", "").Want(409, `{"code":"event_erased"}`)
 	})
 }
