@@ -120,7 +120,7 @@ func (s *server) addImportRoutes() {
 			page, err := o.ExportTenants(ctx, r.values["tenantId"], r.page)
 			return listOf(page, exportTenant), err
 		})
-	secrets := []parameter{{"secrets", "true adds secrets and headers."}}
+	secrets := []parameter{{"secrets", "true adds secrets, headers, tls and oauth2."}}
 	add(s, operation{id: "exportEndpoints", method: http.MethodGet, path: root + "/export/endpoints", tag: tag, summary: "List endpoints as records", query: slices.Concat(paging, tenantFilter, secrets)},
 		asOperator, func(ctx context.Context, o service.Operator, r *request, _ *none) (list[endpointRecord], error) {
 			withSecrets, err := strconv.ParseBool(r.values["secrets"])
