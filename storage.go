@@ -53,11 +53,15 @@ func openStore(ctx context.Context, config *Config, observer store.Observer) (*s
 	if err != nil {
 		return nil, err
 	}
+	var keyFile store.KeyFile
+	if len(config.EncryptionKeys) == 0 {
+		keyFile = datadir.EncryptionKeys{Folder: config.DataDir}
+	}
 	keyring, err := loadKeys(ctx, config, db)
 	if err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
-	return store.Open(ctx, db, store.Options{Keyring: keyring, Blocked: config.blocklist(), PublishRate: config.Limits.PublishRate, Log: config.Logger, Observer: observer})
+	return store.Open(ctx, db, store.Options{Keyring: keyring, KeyFile: keyFile, Blocked: config.blocklist(), PublishRate: config.Limits.PublishRate, Log: config.Logger, Observer: observer})
 }
 
 func loadKeys(ctx context.Context, config *Config, db store.Database) (_ *seal.Keyring, err error) {
@@ -71,7 +75,7 @@ func loadKeys(ctx context.Context, config *Config, db store.Database) (_ *seal.K
 		if err != nil {
 			return nil, err
 		}
-		config.EncryptionKeys = []string{key}
+		config.EncryptionKeys = strings.Fields(key)
 	}
 	if config.AdminKey == "" {
 		config.AdminKey, err = keptKey(config.DataDir, datadir.AdminKeyFile, func() (string, error) { return auth.NewToken(), nil })

@@ -63,6 +63,8 @@ var calls = map[string]call{
 	"publishBatch": {needs: publish, body: `{"events":[{"tenantId":"{tenant}","type":"a","data":null}]}`},
 	"listEvents":   {needs: read},
 	"getEvent":     {needs: read},
+	"eraseEvent":   {needs: erase},
+	"eraseEvents":  {needs: erase, query: "?tag=a"},
 
 	"listAllDeliveries": {needs: operator, query: "?limit=1"},
 	"listDeliveries":    {needs: read},
@@ -95,6 +97,7 @@ var calls = map[string]call{
 	"createAPIKey": {needs: operator, body: `{"permissions":["events:publish"]}`},
 	"getAPIKey":    {needs: operator},
 	"revokeAPIKey": {needs: operator},
+	"rekey":        {needs: operator},
 
 	"listSetAsideRows":  {needs: operator},
 	"retrySetAsideRow":  {needs: operator, status: 404},

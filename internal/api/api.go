@@ -51,6 +51,8 @@ func New(options Options) http.Handler {
 	s.addSubscriptionRoutes()
 	s.addPublishRoutes()
 	s.addEventRoutes()
+	s.addErasureRoutes()
+	s.addRekeyRoute()
 	s.addDeliveryRoutes()
 	s.addReplayRoutes()
 	s.addStatisticsRoutes()

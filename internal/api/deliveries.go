@@ -18,7 +18,8 @@ type delivery struct {
 	EventType     string                 `json:"eventType"`
 	EndpointID    string                 `json:"endpointId"`
 	Status        webhook.DeliveryStatus `json:"status" enum:"pending,succeeded,failed,canceled"`
-	StatusReason  *webhook.EndReason     `json:"statusReason" doc:"Why it ended without success: attempts_exhausted, rejected, blocked, held_too_long, not_polled, pause_expired or endpoint_deleted."`
+	StatusReason  *webhook.EndReason     `json:"statusReason" doc:"Why it ended without success: attempts_exhausted, rejected, blocked, held_too_long, not_polled, pause_expired, endpoint_deleted or erased."`
+	Erased        bool                   `json:"erased" doc:"Its event has been erased, and with it the responses."`
 	AttemptCount  int                    `json:"attemptCount"`
 	NextAttemptAt *time.Time             `json:"nextAttemptAt" doc:"Null once it has ended, while its endpoint is stopped, and while it waits for its turn in order."`
 	LastAttempt   nullable[attempt]      `json:"lastAttempt" doc:"Without the response."`
@@ -50,7 +51,7 @@ func showAttempt(a webhook.Attempt) attempt {
 
 func showDelivery(d *webhook.Delivery) delivery {
 	shown := delivery{
-		ID: d.Ref.ID(), TenantID: d.TenantID, EventID: d.EventID, EventType: d.EventType, EndpointID: d.EndpointID, Status: d.Status,
+		ID: d.Ref.ID(), TenantID: d.TenantID, EventID: d.EventID, Erased: d.Erased, EventType: d.EventType, EndpointID: d.EndpointID, Status: d.Status,
 		StatusReason: orNil(d.Reason), AttemptCount: d.AttemptCount, NextAttemptAt: timeOrNil(d.NextAttemptAt), CreatedAt: d.Ref.Position.Time(),
 	}
 	if d.LastAttempt != nil {

@@ -25,13 +25,14 @@ type event struct {
 	EndpointIDs []string  `json:"endpointIds,omitzero"`
 	Blocked     bool      `json:"blocked"`
 	BlockedBy   string    `json:"blockedBy,omitzero"`
+	Erased      bool      `json:"erased" doc:"Its data and the responses to it have been removed."`
 	OccurredAt  time.Time `json:"occurredAt"`
 	CreatedAt   time.Time `json:"createdAt" doc:"When Ulak accepted it."`
 }
 
 type eventDetail struct {
 	event
-	Data      jsontext.Value `json:"data,omitzero" doc:"Absent if the event is blocked."`
+	Data      jsontext.Value `json:"data,omitzero" doc:"Absent if the event is blocked or erased."`
 	Endpoints []fate         `json:"endpoints" nullable:"false" doc:"What became of the event at each endpoint."`
 }
 
@@ -47,7 +48,7 @@ type fate struct {
 func showEvent(e *webhook.Event) event {
 	return event{
 		ID: e.ID, TenantID: e.TenantID, Type: e.Type, Sequence: e.Sequence, OrderingKey: orNil(e.OrderingKey), Channels: e.Channels, Tags: e.Tags,
-		EndpointIDs: e.EndpointIDs, Blocked: e.BlockedBy != "", BlockedBy: e.BlockedBy, OccurredAt: e.OccurredAt, CreatedAt: e.Position.Time(),
+		EndpointIDs: e.EndpointIDs, Blocked: e.BlockedBy != "", BlockedBy: e.BlockedBy, Erased: e.Erased, OccurredAt: e.OccurredAt, CreatedAt: e.Position.Time(),
 	}
 }
 

@@ -13,8 +13,10 @@ import (
 )
 
 const (
-	maxTokenBytes    = 16 << 10
-	safeAdminKeySize = 16
+	maxTokenBytes = 16 << 10
+
+	// SafeAdminKeySize is the length below which an admin key could be guessed.
+	SafeAdminKeySize = 16
 )
 
 var operatorOnly = []webhook.Permission{webhook.PermissionOperator}
@@ -39,7 +41,7 @@ func New(ctx context.Context, adminKey string, keys KeyFinder, jwt JWTOptions, l
 	if adminKey == "" || strings.ContainsFunc(adminKey, unicode.IsControl) {
 		return nil, errors.New("--admin-key must be one line of text that is not empty; make one with: openssl rand -hex 32")
 	}
-	if len(adminKey) < safeAdminKeySize {
+	if len(adminKey) < SafeAdminKeySize {
 		log.Warn("--admin-key is short enough to be guessed; make one with: openssl rand -hex 32")
 	}
 	jwts, err := newJWTVerifier(ctx, jwt, log)

@@ -41,15 +41,19 @@ func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "ulak",
 		Short:         "Ulak delivers your application's events to its customers as signed webhooks",
+		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
+	root.SetVersionTemplate("ulak {{.Version}}\n")
 	root.SetFlagErrorFunc(explainFlagError)
 	addGroup(root, "Run Ulak", newServeCommand(), newDemoCommand())
 	addGroup(root, "Use a running server", newPublishCommand(), newEndpointsCommand(), newEventsCommand(), newDeliveriesCommand(),
 		newRetryCommand(), newReplayCommand(), newKeysCommand(), newPortalLinkCommand())
 	addGroup(root, "Build a receiver", newListenCommand(), newVerifyCommand(), newProfileCommand())
-	addGroup(root, "Look after an installation", newImportCommand(), newExportCommand(), newMigrateCommand(), newMigrateStoreCommand(), newOutboxCommand(), newBenchCommand())
+	addGroup(root, "Look after an installation", newDoctorCommand(), newBackupCommand(), newRekeyCommand(),
+		newImportCommand(), newExportCommand(), newMigrateCommand(), newMigrateStoreCommand(), newOutboxCommand(), newBenchCommand(),
+		newVersionCommand())
 	return root
 }
 

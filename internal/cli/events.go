@@ -10,7 +10,7 @@ import (
 )
 
 func newEventsCommand() *cobra.Command {
-	return family("events", "Look up a tenant's events", newEventsListCommand, newEventShowCommand())
+	return family("events", "Look up a tenant's events", newEventsListCommand, newEventShowCommand(), newEventEraseCommand())
 }
 
 func newEventsListCommand() *cobra.Command {
@@ -28,6 +28,8 @@ func newEventsListCommand() *cobra.Command {
 		return printList(r.printer, list, tenant.Events(ctx, query, list.most()), []string{"ID", "ACCEPTED", "TYPE", "TAGS"}, func(e client.Event) []string {
 			if e.BlockedBy != "" {
 				e.Type += " (blocked)"
+			} else if e.Erased {
+				e.Type += " (erased)"
 			}
 			return []string{e.ID, formatTime(e.CreatedAt), e.Type, strings.Join(e.Tags, ",")}
 		})

@@ -108,14 +108,14 @@ func describeCopy(out io.Writer, folder string, report transfer.Report) {
 // encryptionKeyPlaces says where to find each key that the nodes need.
 func encryptionKeyPlaces(folder string, report transfer.Report) (places []string) {
 	// A file that cannot be read, or holds no key of this store, is not worth pointing to.
-	var kept string
+	var kept []string
 	text, _ := datadir.ReadKey(folder, datadir.EncryptionKeyFile)
-	if ring, err := seal.NewKeyring([]string{text}); err == nil && slices.Contains(report.KnownKeys, ring.IDs()[0]) {
-		kept = ring.IDs()[0]
+	if ring, err := seal.NewKeyring(strings.Fields(text)); err == nil && slices.Contains(report.KnownKeys, ring.IDs()[0]) {
+		kept = ring.IDs()
 		places = append(places, "in "+filepath.Join(folder, datadir.EncryptionKeyFile))
 	}
 	for _, id := range report.SealingKeys {
-		if id != kept {
+		if !slices.Contains(kept, id) {
 			places = append(places, "the one with id "+id+", which the old server was given as a setting")
 		}
 	}

@@ -40,6 +40,7 @@ type Receipt struct {
 type Event struct {
 	Raw
 	ID, Type, BlockedBy string
+	Erased              bool
 	Tags                []string
 	CreatedAt           time.Time
 	Data                jsontext.Value

@@ -49,14 +49,22 @@ func WriteKey(folder, file, key string) error {
 	}
 	_, err = draft.WriteString(key + "\n")
 	if err = errors.Join(err, draft.Sync(), draft.Close()); err == nil {
-		err = os.Rename(draft.Name(), filepath.Join(folder, file))
+		err = Rename(draft.Name(), filepath.Join(folder, file))
 	}
 	if err != nil {
 		_ = os.Remove(draft.Name())
 		return fmt.Errorf("data: %w", err)
 	}
+	return nil
+}
+
+// Rename gives a file another name, durably.
+func Rename(from, to string) error {
+	if err := os.Rename(from, to); err != nil {
+		return err
+	}
 	// Not every system can sync a folder.
-	if entries, err := os.Open(folder); err == nil {
+	if entries, err := os.Open(filepath.Dir(to)); err == nil {
 		_ = entries.Sync()
 		_ = entries.Close()
 	}

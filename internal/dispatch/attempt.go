@@ -64,7 +64,7 @@ func (s *scheduler) attempt(f *flight) (_ *store.Result, err error) {
 	case s.Blocked.Blocks(event.Type) != "":
 		result.Status, result.Reason = webhook.DeliveryFailed, webhook.EndBlocked
 	case event.Data == nil:
-		result.Status = webhook.DeliveryCanceled
+		result.Status, result.Reason = webhook.DeliveryCanceled, webhook.EndErased
 	default:
 		attempt := s.Sender.Send(s.ctx, f.endpoint, event, webhook.DeliveryRef{Position: event.Position, Endpoint: f.endpoint.Key}.ID())
 		if attempt.StatusCode == 0 && s.ctx.Err() != nil {

@@ -6,11 +6,14 @@ package seal
 import (
 	"errors"
 	"fmt"
+	"slices"
+	"sync"
 )
 
 // Keyring seals with its first key and opens with any of them. It is safe for concurrent use.
 type Keyring struct {
-	keys []key
+	mu   sync.RWMutex
+	keys []key // replaced, never changed
 }
 
 // NewKeyring parses keys of 32 bytes in any base64 alphabet, padded or not. Its errors never contain a key.
@@ -31,9 +34,27 @@ func NewKeyring(keys []string) (*Keyring, error) {
 	return ring, nil
 }
 
+// Promote makes a key the one that seals. The others go on opening.
+func (k *Keyring) Promote(text string) error {
+	first, err := parseKey(text)
+	if err != nil {
+		return err
+	}
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	k.keys = append([]key{first}, slices.DeleteFunc(slices.Clone(k.keys), func(each key) bool { return each.id == first.id })...)
+	return nil
+}
+
+func (k *Keyring) all() []key {
+	k.mu.RLock()
+	defer k.mu.RUnlock()
+	return k.keys
+}
+
 // Seal encrypts plain so that it opens only with the same boundTo: a value copied to another row is useless there.
 func (k *Keyring) Seal(plain, boundTo []byte) (keyID string, sealed []byte) {
-	first := k.keys[0]
+	first := k.all()[0]
 	return first.id, first.aead.Seal(nil, nil, plain, boundTo)
 }
 
@@ -52,15 +73,16 @@ func (k *Keyring) Open(keyID string, sealed, boundTo []byte) ([]byte, error) {
 
 // IDs returns the id of each key, the sealing key first. An id reveals nothing of its key.
 func (k *Keyring) IDs() []string {
-	ids := make([]string, len(k.keys))
-	for i, each := range k.keys {
+	keys := k.all()
+	ids := make([]string, len(keys))
+	for i, each := range keys {
 		ids[i] = each.id
 	}
 	return ids
 }
 
 func (k *Keyring) find(id string) (key, bool) {
-	for _, each := range k.keys {
+	for _, each := range k.all() {
 		if each.id == id {
 			return each, true
 		}

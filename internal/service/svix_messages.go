@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/ulak-webhooks/ulak/internal/auth"
 	"github.com/ulak-webhooks/ulak/internal/webhook"
 )
 
@@ -167,38 +166,9 @@ func (m Manager) Resend(ctx context.Context, eventName, endpointName string) err
 	if err != nil {
 		return err
 	}
-	if event.Data == nil && event.BlockedBy == "" {
+	if event.Erased {
 		return webhook.Errorf(webhook.KindConflict, "event_erased", "the message's payload has been expunged, so it cannot be sent; create it again")
 	}
 	_, err = m.Retry(ctx, webhook.DeliveryRef{Position: event.Position, Endpoint: endpoint.Key}.ID())
 	return err
-}
-
-// Expunger removes content from one tenant's history.
-type Expunger struct{ reader Reader }
-
-// Expunger needs events:erase on the tenant.
-func (s *Service) Expunger(p auth.Principal, tenantID string) (Expunger, error) {
-	if err := permit(p, webhook.PermissionErase, tenantID); err != nil {
-		return Expunger{}, err
-	}
-	return Expunger{Reader{service: s, tenantID: tenantID}}, nil
-}
-
-// ExpungeData removes the named event's data, and cancels its pending deliveries.
-func (e Expunger) ExpungeData(ctx context.Context, eventName string) error {
-	event, _, err := e.reader.EventNamed(ctx, eventName)
-	if err != nil {
-		return err
-	}
-	return e.reader.service.store.ExpungeData(ctx, event)
-}
-
-// ExpungeResponse removes the response to an attempt of the named event.
-func (e Expunger) ExpungeResponse(ctx context.Context, eventName, attemptID string) error {
-	event, _, err := e.reader.EventNamed(ctx, eventName)
-	if err != nil {
-		return err
-	}
-	return e.reader.service.store.ExpungeResponse(ctx, event, attemptID)
 }

@@ -20,7 +20,7 @@ const (
 // Cluster is what nodes that share a database need from it.
 type Cluster interface {
 	// Register starts a node's lease, and Renew extends it unless it has been revoked. Neither waits behind other work.
-	Register(ctx context.Context, node NodeID, term time.Duration) error
+	Register(ctx context.Context, node NodeID, term time.Duration, sealingKey string) error
 	Renew(ctx context.Context, node NodeID, term time.Duration, draining bool) (renewed bool, err error)
 
 	// Oversee ends the transactions of frozen nodes, revokes leases that have run out and frees their lanes.
@@ -53,7 +53,7 @@ type LaneMark struct {
 func (l *Lease) register(ctx context.Context) error {
 	deadline := time.Now().Add(leaseFor - leaseMargin)
 	l.deadline.Store(&deadline)
-	return l.store.cluster.Register(ctx, l.node, leaseFor)
+	return l.store.cluster.Register(ctx, l.node, leaseFor, l.store.keyring.IDs()[0])
 }
 
 func (l *Lease) renewLoop(ctx context.Context) {

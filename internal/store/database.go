@@ -100,6 +100,9 @@ type Changes struct {
 	Node NodeID // takes the lanes in Wakes that nobody holds; zero leaves them for any node
 	Now  int64
 
+	// Overwrite asks that what the commit removes be overwritten on disk, where the database can do that.
+	Overwrite bool
+
 	Events          []EventRow
 	Tags            []TagRow
 	IdempotencyKeys []IdempotencyRow
@@ -154,7 +157,7 @@ type WakeRow struct {
 	FreshAfter webhook.Position // used only if the lane is new
 }
 
-// AttemptRow is a row of attempts.
+// AttemptRow is a row of attempts. Its response is left out if its event has been erased meanwhile.
 type AttemptRow struct {
 	webhook.DeliveryRef
 	*webhook.Attempt

@@ -9,14 +9,14 @@ import (
 	"github.com/ulak-webhooks/ulak/internal/webhook"
 )
 
-const eventColumns = `e.pos, e.sequence, e.id, e.type, e.occurred_at, e.ordering_key, e.tags, e.endpoint_ids, e.blocked_by, e.channels, e.alias, e.raw`
+const eventColumns = `e.pos, e.sequence, e.id, e.type, e.occurred_at, e.ordering_key, e.tags, e.endpoint_ids, e.blocked_by, e.channels, e.alias, ` + isErased + `, e.raw`
 
 func (s *Store) scanEvent(row Row, tenantID string, extra ...any) (*webhook.Event, error) {
 	e := &webhook.Event{TenantID: tenantID}
 	var occurredAt int64
 	err := row.Scan(append([]any{
 		&e.Position, &e.Sequence, &e.ID, &e.Type, &occurredAt, &e.OrderingKey, fromJSON(&e.Tags), fromJSON(&e.EndpointIDs), &e.BlockedBy,
-		fromJSON(&e.Channels), &e.Alias, &e.Raw,
+		fromJSON(&e.Channels), &e.Alias, &e.Erased, &e.Raw,
 	}, extra...)...)
 	e.OccurredAt = time.UnixMicro(occurredAt).UTC()
 	// A type can be blocked after its events were stored.

@@ -8,6 +8,8 @@ import (
 const (
 	BacklogStep  = backlogStep
 	ReplayStep   = replayStep
+	EraseStep    = eraseStep
+	ResealStep   = resealStep
 	QueueCalls   = queueCalls
 	QueueBytes   = queueBytes
 	FewEndpoints = fewEndpoints
@@ -25,6 +27,8 @@ func (s *Store) SweepStep(retention time.Duration) Step { return newSweep(s, ret
 func (s *Store) PurgeStep() Step                        { return s.purgeTenant }
 func (s *Store) KeyExpiryStep() Step                    { return (&keyExpiry{store: s}).step }
 func (s *Store) ReplayStep() Step                       { return s.advanceReplays }
+
+func (s *Store) ErasureStep() Step { return s.advanceErasures }
 
 func (s *Store) LapseStep() Step { return s.settleAllLapsed }
 

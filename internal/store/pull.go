@@ -87,7 +87,7 @@ func (t *txn) handOut(ctx context.Context, poll Poll, tenant webhook.Key, batch 
 		case t.store.blocked.Blocks(job.Event.Type) != "":
 			t.withhold(ref, job, webhook.DeliveryFailed, webhook.EndBlocked)
 		case job.Size == 0:
-			t.withhold(ref, job, webhook.DeliveryCanceled, "")
+			t.withhold(ref, job, webhook.DeliveryCanceled, webhook.EndErased)
 		case !taken[ref.Position]:
 			taken[ref.Position], batch.Jobs = true, append(batch.Jobs, job)
 			if err := t.stageHandOut(ctx, ref, job, batch, retry); err != nil {

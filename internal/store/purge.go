@@ -18,6 +18,7 @@ func (s *Store) purgeTenant(ctx context.Context) (more bool, err error) {
 		return false, err
 	}
 	return true, s.write(ctx, []string{historyLock, statisticsLock}, func(ctx context.Context, t *txn) error {
+		t.changes.Overwrite = true
 		last, err := queryValue[webhook.Position](ctx, t, `SELECT COALESCE(max(pos), 0) FROM (
 				SELECT pos, sum(bytes) OVER (ORDER BY pos) - bytes AS earlier FROM (
 					SELECT pos, COALESCE(length(data), 0) AS bytes FROM ulak.events WHERE tenant = $1 ORDER BY pos LIMIT $2) sized) step
@@ -28,7 +29,7 @@ func (s *Store) purgeTenant(ctx context.Context) (more bool, err error) {
 		if last != 0 {
 			const inStep = `pos IN (SELECT pos FROM ulak.events WHERE tenant = $1 AND pos <= $2)`
 			for _, table := range []string{"queue WHERE " + byEvent + " AND", "manual_retries WHERE", "outcomes WHERE", "attempts WHERE"} {
-				t.later(`DELETE FROM ulak.`+table+` `+inStep+` AND (SELECT tenant FROM ulak.endpoints WHERE key = endpoint) = $1`, tenant, last)
+				t.later(`DELETE FROM ulak.`+table+` `+inStep+` AND `+ofTenant, tenant, last)
 			}
 			t.later(`DELETE FROM ulak.event_tags WHERE `+inStep+` AND tenant + 0 = $1`, tenant, last)
 			t.later(`DELETE FROM ulak.events WHERE tenant = $1 AND pos <= $2`, tenant, last)

@@ -6,6 +6,7 @@ import (
 	"context"
 	"log/slog"
 	"math"
+	"sync"
 	"sync/atomic"
 
 	"github.com/ulak-webhooks/ulak/internal/filter"
@@ -19,6 +20,7 @@ const never = math.MaxInt64
 // Options configures a Store.
 type Options struct {
 	Keyring *seal.Keyring
+	KeyFile KeyFile // nil unless the keyring was generated
 	Blocked webhook.Blocklist
 	// PublishRate is the events per second of tenants that have no limit of their own; zero means no limit.
 	PublishRate int
@@ -49,14 +51,17 @@ type Store struct {
 	archived    *cache[*[]string] // one entry: the sorted names of archived event types
 
 	replayStarted chan struct{}
-	allowances    allowances
-	observer      Observer
-	leasesTaken   atomic.Int64
+
+	rekeying    sync.Mutex // guards keyFile
+	keyFile     KeyFile
+	allowances  allowances
+	observer    Observer
+	leasesTaken atomic.Int64
 }
 
 // Open takes over a migrated database; it is closed with the store, or at once on an error.
 func Open(ctx context.Context, db Database, options Options) (*Store, error) {
-	s := &Store{db: &closingDatabase{Database: db}, cluster: db.Cluster(), keyring: options.Keyring, blocked: options.Blocked, log: options.Log}
+	s := &Store{db: &closingDatabase{Database: db}, cluster: db.Cluster(), keyring: options.Keyring, keyFile: options.KeyFile, blocked: options.Blocked, log: options.Log}
 	s.replayStarted, s.observer = make(chan struct{}, 1), options.Observer
 	s.allowances.standard = options.PublishRate
 	s.views = newCache(s.cluster != nil, (*view).weight)

@@ -94,6 +94,8 @@ func (s *Store) DeleteTenant(ctx context.Context, id string) error {
 		t.later(`UPDATE ulak.tenants SET deleted_at = $2, name = '', uid = '', metadata = '' WHERE key = $1`, key, t.changes.Now)
 		t.later(`UPDATE ulak.endpoints SET deleted_at = $2, stopped_at = 0, `+wipeEndpoint+` WHERE tenant = $1 AND deleted_at = 0`, key, t.changes.Now)
 		t.later(`DELETE FROM ulak.replays WHERE tenant = $1`, key)
+		t.later(`DELETE FROM ulak.erasures WHERE tenant = $1`, key)
+		t.changes.Overwrite = true
 		if err := t.endPolls(ctx, key); err != nil {
 			return err
 		}

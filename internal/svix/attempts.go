@@ -84,8 +84,8 @@ func (s *server) addAttemptRoutes() {
 		found, err := r.Attempt(ctx, c.PathValue("msg"), c.PathValue("attempt"))
 		return showAttempt(found, true), err
 	})
-	add(s, "DELETE "+messagePath+"/attempt/{attempt}/content", http.StatusNoContent, asExpunger, func(ctx context.Context, e service.Expunger, c *call, _ *none) (none, error) {
-		return none{}, e.ExpungeResponse(ctx, c.PathValue("msg"), c.PathValue("attempt"))
+	add(s, "DELETE "+messagePath+"/attempt/{attempt}/content", http.StatusNoContent, asEraser, func(ctx context.Context, e service.Eraser, c *call, _ *none) (none, error) {
+		return none{}, e.EraseResponse(ctx, c.PathValue("msg"), c.PathValue("attempt"))
 	})
 	add(s, "POST "+messagePath+"/endpoint/{endpoint}/resend", http.StatusAccepted, asManager, func(ctx context.Context, m service.Manager, c *call, _ *none) (none, error) {
 		return none{}, m.Resend(ctx, c.PathValue("msg"), c.PathValue("endpoint"))

@@ -76,8 +76,8 @@ func (s *server) addMessageRoutes() {
 		shown := showMessage(event, q.flag("with_content", true))
 		return shown, q.err
 	})
-	add(s, "DELETE "+messagePath+"/content", http.StatusNoContent, asExpunger, func(ctx context.Context, e service.Expunger, c *call, _ *none) (none, error) {
-		return none{}, e.ExpungeData(ctx, c.PathValue("msg"))
+	add(s, "DELETE "+messagePath+"/content", http.StatusNoContent, asEraser, func(ctx context.Context, e service.Eraser, c *call, _ *none) (none, error) {
+		return none{}, e.EraseNamed(ctx, c.PathValue("msg"))
 	})
 	add(s, "POST "+endpointPath+"/send-example", http.StatusOK, asEndpointManager, sendExample)
 }

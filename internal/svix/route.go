@@ -48,9 +48,9 @@ func ofApplication[H any](permission webhook.Permission, obtain func(*service.Se
 }
 
 var (
-	asReader   = ofApplication(webhook.PermissionRead, (*service.Service).Reader)
-	asManager  = ofApplication(webhook.PermissionManage, (*service.Service).Manager)
-	asExpunger = ofApplication(webhook.PermissionErase, (*service.Service).Expunger)
+	asReader  = ofApplication(webhook.PermissionRead, (*service.Service).Reader)
+	asManager = ofApplication(webhook.PermissionManage, (*service.Service).Manager)
+	asEraser  = ofApplication(webhook.PermissionErase, (*service.Service).Eraser)
 )
 
 func asOperator(_ context.Context, c *call) (service.Operator, error) {

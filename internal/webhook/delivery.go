@@ -25,6 +25,7 @@ const (
 	EndNotPolled       EndReason = "not_polled"
 	EndPauseExpired    EndReason = "pause_expired"
 	EndEndpointDeleted EndReason = "endpoint_deleted"
+	EndErased          EndReason = "erased"
 )
 
 // Delivery is the sending of one event to one endpoint.
@@ -33,6 +34,7 @@ type Delivery struct {
 	TenantID      string
 	EventID       string
 	EventType     string
+	Erased        bool // the event is
 	EndpointID    string
 	Status        DeliveryStatus
 	Reason        EndReason

@@ -21,6 +21,7 @@ type Event struct {
 	Tags        []string
 	EndpointIDs []string // if not empty, only these endpoints may get it
 	BlockedBy   string
+	Erased      bool   // its data is gone, and the responses to it
 	Alias       string // the Svix API's eventId
 	Raw         bool   // Data is a JSON string, whose text is sent where the body is the bare data
 	Trace       string // the traceparent of its publish, if that was traced

@@ -9,9 +9,9 @@ import (
 )
 
 // Register implements store.Cluster.
-func (db *DB) Register(ctx context.Context, node store.NodeID, term time.Duration) error {
-	_, err := db.execWhole(ctx, db.leases, `INSERT INTO ulak.nodes (id, expires_at) VALUES ($1, now() + make_interval(secs => $2)) ON CONFLICT DO NOTHING`,
-		int64(node), term.Seconds())
+func (db *DB) Register(ctx context.Context, node store.NodeID, term time.Duration, sealingKey string) error {
+	_, err := db.execWhole(ctx, db.leases, `INSERT INTO ulak.nodes (id, expires_at, sealing_key) VALUES ($1, now() + make_interval(secs => $2), $3) ON CONFLICT DO NOTHING`,
+		int64(node), term.Seconds(), sealingKey)
 	return err
 }
 

@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"context"
+	"slices"
 
 	"github.com/jackc/pgx/v5"
 
@@ -142,10 +143,16 @@ func insertAttempts(batch *pgx.Batch, rows []store.AttemptRow) {
 		return
 	}
 	type row = store.AttemptRow
+	kept := `response`
+	if slices.ContainsFunc(rows, func(r row) bool { return len(r.Response) > 0 }) {
+		// The event of a delivery that is still pending cannot have been erased.
+		kept = `CASE WHEN COALESCE((SELECT true FROM ulak.queue WHERE endpoint = a.endpoint AND pos = a.pos),
+			(SELECT data IS NOT NULL FROM ulak.events WHERE pos = a.pos AND tenant = (SELECT tenant FROM ulak.endpoints WHERE key = a.endpoint))) THEN response END`
+	}
 	batch.Queue(`INSERT INTO ulak.attempts (pos, endpoint, started_at, duration, status_code, manual, failure, error, url, response)
-		SELECT unnest($1::bigint[]), unnest($2::bigint[]), unnest($3::bigint[]), unnest($4::bigint[]), unnest($5::bigint[]), unnest($6::boolean[]),
+		SELECT pos, endpoint, started_at, duration, status_code, manual, failure, error, url, `+kept+` FROM (SELECT unnest($1::bigint[]), unnest($2::bigint[]), unnest($3::bigint[]), unnest($4::bigint[]), unnest($5::bigint[]), unnest($6::boolean[]),
 			unnest($7::text[]), unnest($8::text[]), unnest($9::text[]), unnest($10::bytea[])
-		ON CONFLICT DO NOTHING`,
+		) a (pos, endpoint, started_at, duration, status_code, manual, failure, error, url, response) ON CONFLICT DO NOTHING`,
 		column(rows, func(r row) int64 { return int64(r.Position) }),
 		column(rows, func(r row) int64 { return int64(r.Endpoint) }),
 		column(rows, func(r row) int64 { return r.StartedAt.UnixMicro() }),

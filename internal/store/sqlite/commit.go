@@ -23,6 +23,13 @@ func (b *batch) exec(ctx context.Context, query string, args ...any) bool {
 }
 
 func (w *writer) Commit(ctx context.Context, changes *store.Changes) (taken []webhook.Key, err error) {
+	if changes.Overwrite {
+		// Zeroing freed pages doubles the cost of removing them, so retention goes without. A pragma cannot be kept prepared.
+		if _, err := w.conn.ExecContext(ctx, `PRAGMA secure_delete = ON`); err != nil {
+			return nil, classify(err)
+		}
+		defer func() { _, _ = w.conn.ExecContext(ctx, `PRAGMA secure_delete = OFF`) }() // left on, it only costs time
+	}
 	b := &batch{writer: w}
 	b.publish(ctx, changes)
 	for _, wake := range changes.Wakes {
@@ -67,16 +74,35 @@ func (b *batch) publish(ctx context.Context, changes *store.Changes) {
 }
 
 func (b *batch) record(ctx context.Context, changes *store.Changes) {
-	for _, row := range changes.Attempts {
-		b.exec(ctx, `INSERT OR IGNORE INTO attempts (pos, endpoint, started_at, duration, manual, status_code, failure, error, url, response)
-			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-			int64(row.Position), int64(row.Endpoint), row.StartedAt.UnixMicro(), row.Duration.Microseconds(), row.Manual, int64(row.StatusCode),
-			string(row.Failure), row.Error, row.URL, row.Response)
-	}
+	allPending := true
 	for _, row := range changes.Outcomes {
 		if b.exec(ctx, `DELETE FROM queue WHERE endpoint = ? AND pos = ?`, int64(row.Endpoint), int64(row.Position)) {
 			b.exec(ctx, `INSERT INTO outcomes (pos, endpoint, status, reason, ended_at) VALUES (?, ?, ?, ?, ?)`,
 				int64(row.Position), int64(row.Endpoint), string(row.Status), string(row.Reason), changes.Now)
+		} else {
+			allPending = false
 		}
 	}
+	for _, row := range changes.Attempts {
+		response := row.Response
+		// A scheduled success has just ended its delivery. If that was still pending, its event cannot have been erased.
+		if len(response) > 0 && (!allPending || row.Manual || !row.Succeeded()) && b.isErased(ctx, row.Position) {
+			response = nil
+		}
+		b.exec(ctx, `INSERT OR IGNORE INTO attempts (pos, endpoint, started_at, duration, manual, status_code, failure, error, url, response)
+			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+			int64(row.Position), int64(row.Endpoint), row.StartedAt.UnixMicro(), row.Duration.Microseconds(), row.Manual, int64(row.StatusCode),
+			string(row.Failure), row.Error, row.URL, response)
+	}
+}
+
+func (b *batch) isErased(ctx context.Context, position webhook.Position) (erased bool) {
+	if b.err != nil {
+		return false
+	}
+	statement, err := b.writer.prepare(ctx, `SELECT NOT EXISTS (SELECT 1 FROM events WHERE pos = ? AND data IS NOT NULL)`)
+	if b.err = err; err == nil {
+		b.err = classify(statement.QueryRowContext(ctx, int64(position)).Scan(&erased))
+	}
+	return erased
 }

@@ -90,11 +90,15 @@ func Open(ctx context.Context, folder string, migrate bool) (_ *DB, err error) {
 }
 
 func connect(path string, pragmas ...string) (*sql.DB, error) {
-	address := url.URL{
+	return sql.Open("sqlite", address(path, pragmas))
+}
+
+func address(path string, pragmas []string) string {
+	file := url.URL{
 		Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"),
 		RawQuery: url.Values{"_pragma": append([]string{"busy_timeout(5000)"}, pragmas...)}.Encode(),
 	}
-	return sql.Open("sqlite", address.String())
+	return file.String()
 }
 
 func ensureSchema(ctx context.Context, pool *sql.DB, migrate bool) error {
@@ -126,7 +130,10 @@ func (db *DB) Close() error {
 	if db.writers != nil {
 		errs = append(errs, db.writers.Close())
 	}
-	return errors.Join(append(errs, db.lock.Unlock())...)
+	if db.lock != nil {
+		errs = append(errs, db.lock.Unlock())
+	}
+	return errors.Join(errs...)
 }
 
 var dialect = strings.NewReplacer("ulak.", "", "$", "?")

@@ -4,11 +4,7 @@ package transfer
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 
 	"github.com/ulak-webhooks/ulak/internal/store/postgres"
 	"github.com/ulak-webhooks/ulak/internal/store/sqlite"
@@ -39,10 +35,8 @@ type Report struct {
 // format. It calls progress for each table and each row, never concurrently.
 func Run(ctx context.Context, folder, url string, progress func(Progress)) (Report, error) {
 	// Opening would create a store.
-	if file, err := os.Stat(filepath.Join(folder, sqlite.FileName)); errors.Is(err, fs.ErrNotExist) || err == nil && file.Size() == 0 {
-		return Report{}, fmt.Errorf("data: there is no store in %s; name the folder that holds %s", folder, sqlite.FileName)
-	} else if err != nil {
-		return Report{}, fmt.Errorf("data: %w", err)
+	if _, err := sqlite.Find(folder); err != nil {
+		return Report{}, err
 	}
 	db, err := sqlite.Open(ctx, folder, true)
 	if err != nil {

@@ -224,9 +224,10 @@ CREATE TABLE ulak.lanes (
 CREATE INDEX lanes_by_owner ON ulak.lanes (owner, due_at);
 
 CREATE TABLE ulak.nodes (
-    id         BIGINT PRIMARY KEY,
-    expires_at TIMESTAMPTZ NOT NULL,
-    draining   BOOLEAN NOT NULL DEFAULT FALSE
+    id          BIGINT PRIMARY KEY,
+    sealing_key TEXT NOT NULL DEFAULT '',
+    expires_at  TIMESTAMPTZ NOT NULL,
+    draining    BOOLEAN NOT NULL DEFAULT FALSE
 ) WITH (vacuum_truncate = off);
 
 CREATE TABLE ulak.replays (
@@ -261,6 +262,15 @@ CREATE TABLE ulak.notices (
 );
 CREATE INDEX notices_by_age ON ulak.notices (gathering, noted_at, key);
 CREATE INDEX notices_by_endpoint ON ulak.notices (endpoint, gathering);
+
+-- Tags whose events are being erased, and how far that has come.
+CREATE TABLE ulak.erasures (
+    tenant    BIGINT NOT NULL,
+    tag       TEXT COLLATE "C" NOT NULL,
+    after_pos BIGINT NOT NULL,
+    last_pos  BIGINT NOT NULL,
+    PRIMARY KEY (tenant, tag)
+);
 
 CREATE TABLE ulak.api_keys (
     key         BIGINT PRIMARY KEY,

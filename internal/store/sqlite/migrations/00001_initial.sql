@@ -244,6 +244,15 @@ CREATE TABLE notices (
 CREATE INDEX notices_by_age ON notices (gathering, noted_at, key);
 CREATE INDEX notices_by_endpoint ON notices (endpoint, gathering);
 
+-- Tags whose events are being erased, and how far that has come.
+CREATE TABLE erasures (
+    tenant    INTEGER NOT NULL,
+    tag       TEXT NOT NULL,
+    after_pos INTEGER NOT NULL,
+    last_pos  INTEGER NOT NULL,
+    PRIMARY KEY (tenant, tag)
+) STRICT, WITHOUT ROWID;
+
 CREATE TABLE api_keys (
     key         INTEGER PRIMARY KEY,
     id          TEXT NOT NULL UNIQUE,

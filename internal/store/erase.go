@@ -1,0 +1,96 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+// eraseStep is the most events that one transaction erases.
+const eraseStep = 50
+
+// An erased event is one that has no data although it was not blocked.
+const isErased = `(e.data IS NULL AND e.blocked_by = '')`
+
+// ofTenant keeps a statement on a table of deliveries to tenant $1, since tenants can share a position.
+const ofTenant = `(SELECT tenant FROM ulak.endpoints WHERE key = endpoint) = $1`
+
+// unfinishedAt finds what is pending, or has a retry asked for, at eraseStep positions from $2 on.
+var unfinishedAt = func() string {
+	rows := make([]string, eraseStep)
+	for i := range rows {
+		rows[i] = fmt.Sprintf("(CAST($%d AS BIGINT))", i+2)
+	}
+	from := ` FROM (VALUES ` + strings.Join(rows, ", ") + `) w CROSS JOIN `
+	return `SELECT endpoint, pos, ordering_key` + from + `ulak.queue WHERE pos = w.column1 AND ` + byEvent + ` AND ` + ofTenant +
+		` UNION ALL SELECT endpoint, pos, NULL` + from + `ulak.manual_retries WHERE pos = w.column1 AND ` + ofTenant
+}()
+
+// EraseEvent removes an event's data and the responses to it, and cancels its pending deliveries.
+func (s *Store) EraseEvent(ctx context.Context, tenantID, id string) error {
+	return s.write(ctx, []string{tenantID, historyLock}, func(ctx context.Context, t *txn) error {
+		tenant, err := tenantKey(ctx, t, tenantID)
+		if err != nil {
+			return err
+		}
+		position, err := queryValue[webhook.Position](ctx, t, `SELECT pos FROM ulak.events WHERE id = $1 AND tenant + 0 = $2`, id, tenant)
+		if err := missing(position != 0, err, "event", id); err != nil {
+			return err
+		}
+		return t.erase(ctx, tenantID, tenant, []webhook.Position{position})
+	})
+}
+
+// erase takes up to eraseStep events. The response to an attempt that is under way is dropped when it is recorded.
+func (t *txn) erase(ctx context.Context, tenantID string, tenant webhook.Key, positions []webhook.Position) error {
+	t.changes.Overwrite = true
+	args := slices.Repeat([]any{int64(0)}, 1+eraseStep)
+	args[0] = tenant
+	for i, position := range positions {
+		args[i+1] = position
+		for _, sql := range []string{
+			// The fingerprint's second half is a digest of the data.
+			`UPDATE ulak.events SET data = NULL, fingerprint = substr(fingerprint, 1, 16) WHERE tenant = $1 AND pos = $2`,
+			`UPDATE ulak.idempotency_keys SET fingerprint = substr(fingerprint, 1, 16) WHERE tenant + 0 = $1 AND pos = $2`,
+			`UPDATE ulak.attempts SET response = NULL WHERE pos = $2 AND length(response) > 0 AND ` + ofTenant,
+			`DELETE FROM ulak.manual_retries WHERE pos = $2 AND ` + ofTenant,
+			// Statements run after the outcomes are written, so each of the event's deliveries has one.
+			`DELETE FROM ulak.hand_outs WHERE pos = $2 AND endpoint IN (SELECT endpoint FROM ulak.outcomes WHERE pos = $2 AND ` + ofTenant + `)`,
+		} {
+			t.later(sql, tenant, position)
+		}
+	}
+	unfinished := map[webhook.Key][]pendingRow{}
+	_, err := queryAll(ctx, t, func(row Row) (endpoint webhook.Key, err error) {
+		var pending pendingRow
+		err = row.Scan(&endpoint, &pending.position, &pending.orderingKey)
+		unfinished[endpoint] = append(unfinished[endpoint], pending)
+		return endpoint, err
+	}, unfinishedAt, args...)
+	if err != nil {
+		return err
+	}
+	for endpoint, pending := range unfinished {
+		// This also makes the lane drop its copies of the data. It leaves a delivery that has ended as it is.
+		if err := t.end(ctx, Lane{tenantID, endpoint}, pending, webhook.DeliveryCanceled, webhook.EndErased); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// EraseResponse removes what is kept of the response to one of an event's attempts.
+func (s *Store) EraseResponse(ctx context.Context, event *webhook.Event, attemptID string) error {
+	attempt, ref, err := s.findAttempt(ctx, event, attemptID)
+	if err != nil {
+		return err
+	}
+	return s.write(ctx, []string{event.TenantID}, func(_ context.Context, t *txn) error {
+		t.changes.Overwrite = true
+		t.later(`UPDATE ulak.attempts SET response = NULL WHERE pos = $1 AND endpoint = $2 AND started_at = $3`, ref.Position, ref.Endpoint, micros(attempt.StartedAt))
+		return nil
+	})
+}

@@ -1,0 +1,135 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+const (
+	eraseStepBytes = 2 << 20
+
+	// eraseLookAhead is how many events a step looks at, outside the writer, for those that are not erased yet.
+	eraseLookAhead = 500
+)
+
+// Erasure is how far the erasing of a tag's events has come.
+type Erasure struct {
+	Events int // that have the tag, whenever they were erased
+	Done   bool
+}
+
+// erasureJob is a row of erasures: the tag's events up to after are erased, and those up to last are to be.
+type erasureJob struct {
+	tenantID    string
+	tenant      webhook.Key
+	tag         string
+	after, last webhook.Position
+}
+
+const selectErasures = `SELECT t.id, r.tenant, r.tag, r.after_pos, r.last_pos FROM ulak.erasures r JOIN ulak.tenants t ON t.key = r.tenant`
+
+func scanErasure(row Row) (job erasureJob, err error) {
+	err = row.Scan(&job.tenantID, &job.tenant, &job.tag, &job.after, &job.last)
+	return job, err
+}
+
+// EraseTag durably asks that the events which have the tag now be erased, and works on that for as long as patience.
+// Upkeep does the rest. A repeat joins an erasure that is under way.
+func (s *Store) EraseTag(ctx context.Context, tenantID, tag string, patience time.Duration) (erasure Erasure, err error) {
+	tenant, err := tenantKey(ctx, s.db, tenantID)
+	if err != nil {
+		return erasure, err
+	}
+	rows, err := s.db.Search(ctx, `SELECT count(*), COALESCE(max(pos), 0) FROM ulak.event_tags WHERE tenant = $1 AND tag = $2`, tenant, tag)
+	if err != nil {
+		return erasure, err
+	}
+	last, err := collect(rows, func(row Row) (last int64, err error) {
+		err = row.Scan(&erasure.Events, &last)
+		return last, err
+	})
+	if err != nil || erasure.Events == 0 {
+		return Erasure{Done: true}, err
+	}
+	err = s.write(ctx, []string{tenantID}, func(_ context.Context, t *txn) error {
+		t.later(`INSERT INTO ulak.erasures (tenant, tag, after_pos, last_pos) SELECT key, $2, 0, $3 FROM ulak.tenants WHERE key = $1 AND deleted_at = 0
+			ON CONFLICT (tenant, tag) DO UPDATE SET last_pos = excluded.last_pos WHERE erasures.last_pos < excluded.last_pos`, tenant, tag, last[0])
+		return nil
+	})
+	if err != nil {
+		return erasure, err
+	}
+	for deadline := time.Now().Add(patience); ; {
+		began := time.Now()
+		job, running, err := queryOne(ctx, s.db, scanErasure, selectErasures+` WHERE r.tenant = $1 AND r.tag = $2`, tenant, tag)
+		if err != nil || running && !began.Before(deadline) {
+			return erasure, err
+		}
+		if erasure.Done = !running; erasure.Done {
+			if s.cluster != nil {
+				sleep(ctx, settleFor)
+			}
+			return erasure, nil
+		}
+		if err := s.stepErasure(ctx, job); err != nil {
+			return erasure, err
+		}
+		sleep(ctx, time.Since(began))
+	}
+}
+
+// advanceErasures takes one step of each erasure that is under way.
+func (s *Store) advanceErasures(ctx context.Context) (more bool, err error) {
+	jobs, err := queryAll(ctx, s.db, scanErasure, selectErasures+` LIMIT 100`)
+	for _, job := range jobs {
+		if err := s.stepErasure(ctx, job); err != nil {
+			return false, err
+		}
+	}
+	return len(jobs) > 0, err
+}
+
+func (s *Store) stepErasure(ctx context.Context, job erasureJob) error {
+	type candidate struct {
+		position          webhook.Position
+		bytes, deliveries int
+	}
+	candidates, err := queryAll(ctx, s.db, func(row Row) (c candidate, err error) {
+		err = row.Scan(&c.position, &c.bytes, &c.deliveries)
+		return c, err
+	}, `SELECT g.pos, COALESCE(length(e.data), 0), COALESCE(e.delivery_count, 0) FROM (
+			SELECT pos FROM ulak.event_tags WHERE tenant = $1 AND tag = $2 AND pos > $3 AND pos <= $4 ORDER BY pos LIMIT $5) g
+		LEFT JOIN ulak.events e ON e.pos = g.pos AND e.tenant + 0 = $1 ORDER BY g.pos`, job.tenant, job.tag, job.after, job.last, eraseLookAhead)
+	if err != nil {
+		return err
+	}
+	var (
+		positions         []webhook.Position
+		bytes, deliveries int
+	)
+	through := job.last
+	if len(candidates) == eraseLookAhead {
+		through = candidates[eraseLookAhead-1].position
+	}
+	for _, c := range candidates {
+		if len(positions) == eraseStep || bytes >= eraseStepBytes || deliveries >= backlogStep {
+			through = c.position - 1
+			break
+		}
+		if c.bytes > 0 {
+			positions, bytes, deliveries = append(positions, c.position), bytes+c.bytes, deliveries+c.deliveries
+		}
+	}
+	return s.write(ctx, []string{job.tenantID, historyLock}, func(ctx context.Context, t *txn) error {
+		moved, err := t.Exec(ctx, `UPDATE ulak.erasures SET after_pos = $4 WHERE tenant = $1 AND tag = $2 AND after_pos = $3`, job.tenant, job.tag, job.after, through)
+		if moved == 0 {
+			return err // the tenant is gone, or this step has been taken by another
+		}
+		t.later(`DELETE FROM ulak.erasures WHERE tenant = $1 AND tag = $2 AND after_pos >= last_pos`, job.tenant, job.tag)
+		err = t.erase(ctx, job.tenantID, job.tenant, positions)
+		t.unsettled = false // EraseTag waits once, at the end
+		return err
+	})
+}

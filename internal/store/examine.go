@@ -1,0 +1,50 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"github.com/ulak-webhooks/ulak/internal/webhook"
+)
+
+// Condition is what a store's rows say of its health.
+type Condition struct {
+	KnownKeys  []string       // ids of the encryption keys that it has been used with
+	SealedWith map[string]int // endpoints, by key id
+	Profiles   map[string]int // endpoints, by the profile that they need
+	Newest     time.Time      // when its latest event was accepted
+
+	Backlog   webhook.Backlog
+	Neglected int // endpoints with work that has been due for a minute, which no node has taken
+	Paused    int // endpoints
+	Failing   int // active endpoints whose last attempt failed
+	Erasures  int // of tags and tenants, under way
+}
+
+// Examine only reads, and needs no key.
+func Examine(ctx context.Context, db Database) (c Condition, err error) {
+	if c.KnownKeys, err = queryAll(ctx, db, scanValue[string], `SELECT id FROM ulak.sealing_keys`); err != nil {
+		return c, err
+	}
+	c.SealedWith, c.Profiles = map[string]int{}, map[string]int{}
+	for column, counts := range map[string]map[string]int{"sealing_key": c.SealedWith, "profile": c.Profiles, "also_sign_with": c.Profiles} {
+		if _, err := queryAll(ctx, db, func(row Row) (name string, err error) {
+			var count int
+			err = row.Scan(&name, &count)
+			counts[name] += count
+			return name, err
+		}, `SELECT `+column+`, count(*) FROM ulak.endpoints WHERE deleted_at = 0 AND `+column+` <> '' GROUP BY 1`); err != nil {
+			return c, err
+		}
+	}
+	if _, _, err := queryOne(ctx, db, func(row Row) (struct{}, error) {
+		return struct{}{}, row.Scan(timeColumn{&c.Newest}, &c.Neglected, &c.Paused, &c.Failing, &c.Erasures)
+	}, `SELECT (SELECT max(pos) FROM ulak.events), (SELECT count(*) FROM ulak.lanes WHERE owner = 0 AND due_at < $1),
+		(SELECT count(*) FROM ulak.endpoints WHERE status <> 'active' AND status = 'paused' AND deleted_at + 0 = 0),
+		(SELECT count(*) FROM ulak.endpoints WHERE failing_since > 0 AND status = 'active' AND deleted_at + 0 = 0),
+		(SELECT count(*) FROM ulak.erasures) + (SELECT count(*) FROM ulak.tenants WHERE deleted_at > 0)`, micros(now().Add(-time.Minute))); err != nil {
+		return c, err
+	}
+	c.Backlog, err = (&Store{db: db}).WholeBacklog(ctx)
+	return c, err
+}
