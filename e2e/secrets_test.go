@@ -4,9 +4,11 @@ import (
 	"crypto/rand"
 	"encoding/base64"
 	"fmt"
+	"io"
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -14,10 +16,14 @@ import (
 	"github.com/ulak-webhooks/ulak/internal/datadir"
 )
 
-func TestNoSecretReachesTheLogOrTheStore(t *testing.T) {
+func TestNoSecretReachesLogsMetricsTracesOrTheStore(t *testing.T) {
 	secrets := map[string]string{"JWT secret": rand.Text(), "custom header": rand.Text(), "wrong token": rand.Text(), "blocked payload": rand.Text()}
 	urlToken := rand.Text()
-	node := harness.Start(t, "--log-level=debug", "--jwt-secret="+secrets["JWT secret"])
+	secrets["collector's token"] = rand.Text()
+	collector, pager := harness.NewReceiver(t, nil), harness.NewReceiver(t, nil)
+	node := harness.Start(t, "--log-level=debug", "--jwt-secret="+secrets["JWT secret"], "--metrics-listen=127.0.0.1:0",
+		"--otlp-url="+collector.URL, "--otlp-header=Authorization="+secrets["collector's token"], "--dead-letter-window=1ms")
+	secrets["operator's secret"] = node.CreateEndpoint("ulak:operator", pager.URL).Secret
 	data := node.Flag("data")
 	receiver := harness.NewReceiver(t, func(harness.Request) int { return http.StatusInternalServerError })
 
@@ -27,6 +33,7 @@ func TestNoSecretReachesTheLogOrTheStore(t *testing.T) {
 	secrets["first secret"] = endpoint.Secret
 	secrets["rotated secret"] = harness.Decode[harness.Endpoint](t, node.Do(http.MethodPost, path+"/rotate-secret", "{}")).Secret
 	secrets["API key"] = harness.Decode[struct{ Key string }](t, node.Do(http.MethodPost, "/api/v1/api-keys", `{"name":"shop","permissions":["events:publish"]}`)).Key
+	secrets["portal link"] = filepath.Base(harness.Decode[struct{ URL string }](t, node.Do(http.MethodPost, harness.Tenant("acme")+"/portal-links", "{}")).URL)
 	secrets["admin key"] = node.Token()
 	var err error
 	if secrets["encryption key"], err = datadir.ReadKey(data, datadir.EncryptionKeyFile); err != nil {
@@ -44,13 +51,25 @@ func TestNoSecretReachesTheLogOrTheStore(t *testing.T) {
 		t.Fatalf("the receiver got the custom header as %q", sent)
 	}
 
+	notice, metrics := string(pager.Await(1)[0].Body), scrapeOwnAddress(t, node)
+
 	// The write-ahead log is only there while the node runs.
 	places := map[string]string{"the running store": storeFiles(t, data)}
 	node.Stop()
 	places["the closed store"], places["the log"] = storeFiles(t, data), node.Output()
+	places["the operational event"], places["the metrics"] = notice, metrics
+	places["the audit log"] = strings.Join(regexp.MustCompile(`msg=audit .*`).FindAllString(node.Output(), -1), "\n")
+	for _, export := range collector.Await(1) {
+		if places["the traces"] += string(export.Body); export.Header.Get("Authorization") != secrets["collector's token"] {
+			t.Error("the collector did not get its token")
+		}
+	}
 
 	for place, text := range places {
-		if !strings.Contains(text, endpoint.ID) {
+		if !strings.HasSuffix(place, "store") && (strings.Contains(text, urlToken) || strings.Contains(text, "an ordinary payload")) {
+			t.Errorf("%s holds a payload, or the token in an endpoint's URL", place)
+		}
+		if place != "the metrics" && !strings.Contains(text, endpoint.ID) {
 			t.Errorf("%s does not even name the endpoint, so searching it shows nothing", place)
 		}
 		for name, secret := range secrets {
@@ -61,9 +80,21 @@ func TestNoSecretReachesTheLogOrTheStore(t *testing.T) {
 			}
 		}
 	}
-	if strings.Contains(node.Output(), urlToken) {
-		t.Error("the log holds the token in an endpoint's URL")
+}
+
+// scrapeOwnAddress reads the metrics from --metrics-listen, with no token.
+func scrapeOwnAddress(t *testing.T, node *harness.Node) string {
+	t.Helper()
+	response, err := http.Get(regexp.MustCompile(`http://\S+/metrics`).FindString(node.Output()))
+	if err != nil {
+		t.Fatal(err)
 	}
+	defer response.Body.Close()
+	text, err := io.ReadAll(response.Body)
+	if err != nil || !strings.Contains(string(text), `ulak_attempts_total{outcome="status"} 2`) {
+		t.Fatalf("the metrics lack the two attempts (%v):\n%s", err, text)
+	}
+	return string(text)
 }
 
 // spellings gives a secret without its prefix and, if that is base64, the bytes that it stands for.
