@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"log/slog"
 	"os"
 	"slices"
 	"strings"
@@ -63,7 +62,6 @@ func (l *loader) load() (*options, error) {
 		return nil, err
 	}
 	l.Logger = newLogger(l.command.ErrOrStderr(), l.logFormat, l.logLevel)
-	l.Monitoring.AuditLogger = newLogger(l.command.ErrOrStderr(), l.logFormat, slog.LevelInfo) // log-level must not silence it
 	l.warnOfUnknownVariables()
 	return l.options, nil
 }

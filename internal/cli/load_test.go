@@ -103,6 +103,11 @@ func TestEachSettingReachesItsFieldFromEachSource(t *testing.T) {
 		{"max-manual-sends", "7", func(o *options) { o.Limits.ManualSendsPerMinute = 7 }},
 		{"max-in-flight", "7", func(o *options) { o.Limits.AttemptsInFlight = 7 }},
 		{"max-in-flight-size", "7B", func(o *options) { o.Limits.BytesInFlight = 7 }},
+		{"metrics-listen", "[::1]:81", func(o *options) { o.metricsListen = "[::1]:81" }},
+		{"dead-letter-window", "6h", func(o *options) { o.Monitoring.DeadLetterWindow = 6 * time.Hour }},
+		{"otlp-url", "x", func(o *options) { o.Monitoring.OTLPURL = "x" }},
+		{"otlp-header", "A=b, C=d", func(o *options) { o.Monitoring.OTLPHeaders = []string{"A=b", "C=d"} }},
+		{"trace-one-in", "7", func(o *options) { o.Monitoring.TraceOneIn = 7 }},
 		{"log-level", "DEBUG", func(o *options) { o.logLevel = slog.LevelDebug }},
 		{"log-format", "json", func(o *options) { o.logFormat = jsonLogs }},
 	} {

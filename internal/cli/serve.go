@@ -38,6 +38,7 @@ Each setting is a flag (--pause-hold), a variable (ULAK_PAUSE_HOLD) and a key in
 		if err != nil {
 			return err
 		}
+		o.Monitoring.AuditLogger = newLogger(command.ErrOrStderr(), o.logFormat, slog.LevelInfo) // log-level must not silence it
 		defer runtime.KeepAlive(tuneCollector())
 		withdraw := func() {}
 		defer func() { withdraw() }()
