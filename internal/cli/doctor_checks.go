@@ -10,10 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/ulak-webhooks/ulak/internal/auth"
-	"github.com/ulak-webhooks/ulak/internal/datadir"
-	"github.com/ulak-webhooks/ulak/internal/profile"
-	"github.com/ulak-webhooks/ulak/internal/seal"
 	"github.com/ulak-webhooks/ulak/internal/store"
 	"github.com/ulak-webhooks/ulak/internal/store/postgres"
 	"github.com/ulak-webhooks/ulak/internal/store/sqlite"
@@ -64,44 +60,6 @@ func bySkew(skew time.Duration) verdict {
 		return fault
 	}
 	return warning
-}
-
-func (c *checkup) checkSettings(ctx context.Context) (profiles *profile.Set, keyIDs []string) {
-	before := len(c.findings)
-	profiles, err := profile.Load(c.ProfilesTOML)
-	if !c.noteError("settings", err, "mend the profile in the config file") && !slices.Contains(profiles.Names(), c.Profile) {
-		c.note("settings", fault, "choose from "+strings.Join(profiles.Names(), ", "), "there is no profile %q", c.Profile)
-	}
-	const sameEverywhere = "give every node the same one; make it with `openssl rand -base64 32`"
-	switch length := len(strings.TrimSpace(c.AdminKey)); {
-	case length == 0 && c.DatabaseURL != "":
-		c.note("settings", fault, sameEverywhere, "admin-key is required with database-url")
-	case length > 0 && length < auth.SafeAdminKeySize:
-		c.note("settings", warning, "make one with `openssl rand -base64 32`", "admin-key is short enough to be guessed")
-	}
-	keys := c.EncryptionKeys
-	if len(keys) == 0 && c.DatabaseURL == "" {
-		keys, err = datadir.EncryptionKeys{Folder: c.DataDir}.Read()
-		c.noteError("settings", err, "run this as the server's user")
-	}
-	if len(keys) > 0 || c.DatabaseURL != "" {
-		if ring, err := seal.NewKeyring(keys); !c.noteError("settings", err, sameEverywhere) {
-			keyIDs = ring.IDs()
-		}
-	}
-	if c.JWT.JWKSURL == "" { // checking that would call its host
-		_, err := auth.New(ctx, auth.NewToken(), nil, auth.JWTOptions(c.JWT), slog.New(slog.DiscardHandler))
-		c.noteError("settings", err, "mend the JWT settings")
-	}
-	for _, network := range c.AllowNetworks {
-		if network.Bits() == 0 {
-			c.note("settings", warning, "allow only the networks of your own receivers", "allow-network %s lets any tenant's endpoint reach your private network", network)
-		}
-	}
-	if len(c.findings) == before {
-		c.note("settings", fine, "", "no fault found")
-	}
-	return profiles, keyIDs
 }
 
 func (c *checkup) checkSQLite(ctx context.Context) (_ store.Database, running bool) {

@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -120,7 +121,15 @@ func rekeyThrough(ctx context.Context, server string, o *options) (rekeying, err
 	if len(o.EncryptionKeys) > 0 {
 		form.Key = o.EncryptionKeys[0]
 	}
-	return client.Call[rekeying](ctx, client.New(server, adminKey), http.MethodPost, client.Path("rekey"), form)
+	api := client.New(server, adminKey)
+	if strings.HasPrefix(server, "https:") {
+		certificate, err := datadir.AdvertisedCertificate(o.DataDir)
+		if err != nil {
+			return rekeying{}, err
+		}
+		api.Pin(certificate)
+	}
+	return client.Call[rekeying](ctx, api, http.MethodPost, client.Path("rekey"), form)
 }
 
 // runningServer returns the address of the server that is using the folder, or "". One that crashed leaves its address.

@@ -23,12 +23,20 @@ func (s *Service) Eraser(p auth.Principal, tenantID string) (Eraser, error) {
 	if err := permit(p, webhook.PermissionErase, tenantID); err != nil {
 		return Eraser{}, err
 	}
-	return Eraser{Reader{service: s, tenantID: tenantID}}, nil
+	return Eraser{Reader{service: s, tenantID: tenantID, actor: p.Subject}}, nil
+}
+
+// audited records an erasure unless it failed.
+func (e Eraser) audited(err error, action string, fields ...any) error {
+	if err == nil {
+		e.reader.service.audit(e.reader.actor, action, append([]any{"tenant", e.reader.tenantID}, fields...)...)
+	}
+	return err
 }
 
 // EraseEvent removes an event's data and the responses to it, and cancels its pending deliveries.
 func (e Eraser) EraseEvent(ctx context.Context, id string) error {
-	return e.reader.service.store.EraseEvent(ctx, e.reader.tenantID, id)
+	return e.audited(e.reader.service.store.EraseEvent(ctx, e.reader.tenantID, id), "event.erased", "event", id)
 }
 
 // EraseTag erases the events that have the tag now. What is not done when it returns is finished in the background.
@@ -36,7 +44,12 @@ func (e Eraser) EraseTag(ctx context.Context, tag string) (Erasure, error) {
 	if tag == "" {
 		return Erasure{}, webhook.Invalid("tag_required", "tag", "no tag is given; name the events to erase with ?tag=, or delete the tenant to erase all")
 	}
-	return e.reader.service.store.EraseTag(ctx, e.reader.tenantID, tag, erasurePatience)
+	erasure, err := e.reader.service.store.EraseTag(ctx, e.reader.tenantID, tag, erasurePatience)
+	if erasure.Events > 0 {
+		// The tag is left out, as it may name a person. An erasure that has begun goes on whatever the error.
+		e.reader.service.audit(e.reader.actor, "tag.erased", "tenant", e.reader.tenantID, "events", erasure.Events)
+	}
+	return erasure, err
 }
 
 // EraseNamed is EraseEvent for an event's id or alias.
@@ -54,5 +67,5 @@ func (e Eraser) EraseResponse(ctx context.Context, eventName, attemptID string) 
 	if err != nil {
 		return err
 	}
-	return e.reader.service.store.EraseResponse(ctx, event, attemptID)
+	return e.audited(e.reader.service.store.EraseResponse(ctx, event, attemptID), "response.erased", "event", event.ID)
 }

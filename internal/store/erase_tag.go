@@ -59,7 +59,7 @@ func (s *Store) EraseTag(ctx context.Context, tenantID, tag string, patience tim
 		return nil
 	})
 	if err != nil {
-		return erasure, err
+		return Erasure{}, err
 	}
 	for deadline := time.Now().Add(patience); ; {
 		began := time.Now()
