@@ -23,7 +23,7 @@ func parseParent(text string) (parent, bool) {
 	if field == nil || field[1] == "ff" || field[1] == "00" && field[5] != "" || strings.Trim(field[2], "0") == "" || strings.Trim(field[3], "0") == "" {
 		return parent{}, false
 	}
-	return parent{traceID: field[2], spanID: field[3], sampled: strings.Contains("13579bdf", field[4])}, true
+	return parent{traceID: field[2], spanID: field[3], sampled: strings.ContainsAny(field[4], "13579bdf")}, true
 }
 
 func newID(bytes int) string {
