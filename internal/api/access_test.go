@@ -97,7 +97,7 @@ var calls = map[string]call{
 	"createAPIKey": {needs: operator, body: `{"permissions":["events:publish"]}`},
 	"getAPIKey":    {needs: operator},
 	"revokeAPIKey": {needs: operator},
-	"rekey":        {needs: operator},
+	"rekey":        {needs: operator, body: `{}`},
 
 	"listSetAsideRows":  {needs: operator},
 	"retrySetAsideRow":  {needs: operator, status: 404},
