@@ -94,6 +94,9 @@ func (n *Node) Signal(signal os.Signal) {
 	}
 }
 
+// PID returns the id of the node's process.
+func (n *Node) PID() int { return n.current().command.Process.Pid }
+
 // Kill sends SIGKILL and waits for the end.
 func (n *Node) Kill() { n.current().kill() }
 

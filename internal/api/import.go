@@ -26,27 +26,6 @@ type importInput struct {
 	Count      []string      `json:"count,omitzero" maxItems:"500" doc:"The tenants to show in usage."`
 }
 
-// importRecords stops reading at the limit: millions of empty records fit in a body, and would take far more memory.
-type importRecords []anyRecord
-
-func (records *importRecords) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
-	if *records = nil; decoder.PeekKind() != '[' {
-		return json.UnmarshalDecode(decoder, (*[]anyRecord)(records))
-	}
-	_, err := decoder.ReadToken()
-	for err == nil && decoder.PeekKind() != ']' {
-		if len(*records) == service.MostImportRecords {
-			return service.ErrImportTooLarge
-		}
-		*records = append(*records, anyRecord{})
-		err = json.UnmarshalDecode(decoder, &(*records)[len(*records)-1])
-	}
-	if err == nil {
-		_, err = decoder.ReadToken()
-	}
-	return err
-}
-
 // anyRecord keeps a record's fault to itself, so that the others are still read.
 type anyRecord service.Record
 

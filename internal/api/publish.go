@@ -29,9 +29,9 @@ type eventInput struct {
 	ID          string         `json:"id,omitzero" doc:"Your own id. Publishing it again gives the first answer."`
 	OccurredAt  instant        `json:"occurredAt,omitzero" format:"date-time"`
 	OrderingKey string         `json:"orderingKey,omitzero" doc:"Ordered endpoints get events with the same key one at a time."`
-	Channels    []string       `json:"channels,omitzero" doc:"An endpoint that has channels gets only events that have one of them."`
-	Tags        []string       `json:"tags,omitzero" doc:"For finding the event later; never sent."`
-	EndpointIDs []string       `json:"endpointIds,omitzero" doc:"Only these endpoints, if they match."`
+	Channels    textList       `json:"channels,omitzero" doc:"An endpoint that has channels gets only events that have one of them."`
+	Tags        textList       `json:"tags,omitzero" doc:"For finding the event later; never sent."`
+	EndpointIDs textList       `json:"endpointIds,omitzero" doc:"Only these endpoints, if they match."`
 }
 
 type batchEventInput struct {
@@ -113,6 +113,12 @@ func (b *batchEvents) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 		return err
 	}
 	for decoder.PeekKind() != ']' {
+		if b.endsInRefusal() {
+			if err := decoder.SkipValue(); err != nil {
+				return err
+			}
+			continue
+		}
 		if len(b.items) == b.limits.BatchEvents {
 			return b.limits.BatchTooLarge()
 		}
@@ -123,6 +129,15 @@ func (b *batchEvents) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 	}
 	_, err := decoder.ReadToken()
 	return err
+}
+
+// endsInRefusal reports whether the latest event has a list that will have the batch refused, whatever follows it.
+func (b *batchEvents) endsInRefusal() bool {
+	if len(b.items) == 0 {
+		return false
+	}
+	last := &b.items[len(b.items)-1]
+	return max(len(last.Tags), len(last.Channels)) > b.limits.Labels || len(last.EndpointIDs) > service.MostTargets
 }
 
 func (batchEvents) Schema(registry huma.Registry) *huma.Schema {

@@ -17,8 +17,10 @@ import (
 )
 
 const (
-	longestKey  = 256 // idempotency and ordering keys
-	mostTargets = 1000
+	longestKey = 256 // idempotency and ordering keys
+
+	// MostTargets bounds an event's endpointIds.
+	MostTargets = 1000
 )
 
 // Publication is an event to publish. Its Data must be one JSON value in UTF-8; the way in checks that as it parses.
@@ -159,8 +161,8 @@ func checkLabels(field string, given []string, limits webhook.Limits) ([]string,
 
 func checkTargets(ids []string) error {
 	// An empty list is more likely a search that found nobody than a wish to reach everybody.
-	if ids != nil && len(ids) == 0 || len(ids) > mostTargets {
-		return webhook.Invalid("invalid_value", "endpointIds", "endpointIds must name 1 to %d endpoints; leave it out to reach all that match", mostTargets)
+	if ids != nil && len(ids) == 0 || len(ids) > MostTargets {
+		return webhook.Invalid("invalid_value", "endpointIds", "endpointIds must name 1 to %d endpoints; leave it out to reach all that match", MostTargets)
 	}
 	for _, id := range ids {
 		if err := webhook.CheckID("endpointIds", id); err != nil {
