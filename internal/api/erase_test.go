@@ -12,7 +12,7 @@ import (
 func TestErasure(t *testing.T) {
 	apitest.OnEachStore(t, ulak.Config{}, play(map[string]scenario{
 		"a dead letter loses its data and response, and cannot be sent again": func(t *testing.T, c apitest.Client, r *apitest.Receiver) {
-			r.Handle(func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "echo", 500) })
+			r.Handle(func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "echo", http.StatusInternalServerError) })
 			endpoint := pathOf(c.Endpoint(r.URL, oneAttempt))
 			delivery := c.Delivery(c.Publish("a", `"id":"e"`))
 			equal(t, "response", c.Await(delivery, `{"status":"failed"}`).Text("attempts.0.response"), "echo\n")
