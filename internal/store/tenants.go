@@ -72,7 +72,8 @@ func (t *txn) touch(tenantID string) {
 func (s *Store) PutTenant(ctx context.Context, tenant webhook.Tenant) (webhook.Tenant, error) {
 	err := s.write(ctx, []string{tenant.ID}, func(ctx context.Context, t *txn) error {
 		key, stored, err := t.findOrCreateTenant(ctx, tenant.ID)
-		tenant.CreatedAt = stored.CreatedAt
+		stored.Name, stored.MaxEndpoints, stored.PublishRate, stored.UpdatedAt = tenant.Name, tenant.MaxEndpoints, tenant.PublishRate, t.now
+		tenant = stored
 		t.later(`UPDATE ulak.tenants SET name = $2, max_endpoints = $3, publish_rate = $4, updated_at = $5 WHERE key = $1`,
 			key, tenant.Name, tenant.MaxEndpoints, tenant.PublishRate, t.changes.Now)
 		t.touch(tenant.ID)

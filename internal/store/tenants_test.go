@@ -134,7 +134,7 @@ func TestTenantsCatalogAndKeysAreListedNewestFirst(t *testing.T) {
 		check(t, errors.Join(n.DeleteTenant(n.ctx, "gone"), n.DeleteEventType(n.ctx, "gone"), n.DeleteAPIKey(n.ctx, "gone")))
 		tenant := must(n.PutTenant(n.ctx, webhook.Tenant{ID: "b", Name: "Şirket", MaxEndpoints: new(0)}))(t)
 		equal(t, "tenant", must(n.Tenant(n.ctx, "b"))(t), tenant)
-		entry := must(n.SaveEventType(n.ctx, "b", func(entry *webhook.EventType, exists bool) error {
+		entry := must(n.SaveEventType(n.ctx, "b", func(entry *webhook.EventType, _ bool) error {
 			entry.Description, entry.Example = "edited", []byte(`{"b":1, "a":"\u0000"}`)
 			return nil
 		}))(t)
