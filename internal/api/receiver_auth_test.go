@@ -89,7 +89,7 @@ func TestAnEndpointsOwnCredentials(t *testing.T) {
 	c.Put(svixPath, `{"url":"`+url+`"}`).Want(200, "")
 	c.Put(svixPath, `{"url":"`+unreached+`"}`).Want(422, "")
 	c.Post(path+"/test", "").Want(200, works)
-	_, records, _ := strings.Cut(fmt.Sprintf("%s", c.Get("/api/v1/export/endpoints?secrets=true&tenantId="+c.Tenant).Body), `"data":`)
+	_, records, _ := strings.Cut(c.Get("/api/v1/export/endpoints?secrets=true&tenantId="+c.Tenant).Body, `"data":`)
 	records = `{"records":` + records[:strings.LastIndex(records, "]")] + "]}"
 	elsewhere := c.On(apitest.Serve(t, ulak.Config{}))
 	elsewhere.Post("/api/v1/import", records).Want(200, `{"results":[{"outcome":"created"}]}`)
