@@ -133,6 +133,9 @@ linters:
     rules:
       - path: example.*_test\.go
         linters: [forbidigo, gocritic]
+      # Tests of untidy input have such keys on purpose.
+      - path: _test\.go
+        text: "mapKey: suspicious whitespace"
 
 formatters:
   enable: [gofmt]

@@ -3,6 +3,7 @@ package egress
 import (
 	"bufio"
 	"context"
+	"errors"
 	"io"
 	"net"
 	"net/http"
@@ -81,7 +82,7 @@ func TestDeadIPv6FallsBackToIPv4(t *testing.T) {
 		if attempt := client.Post(t.Context(), Request{URL: "http://h.example/"}); !attempt.Succeeded() || attempt.Duration != fallbackDelay {
 			t.Errorf("%+v after dialling %v", attempt, network.dials())
 		}
-		if _, err := (<-late).Read(make([]byte, 1)); err != io.EOF {
+		if _, err := (<-late).Read(make([]byte, 1)); !errors.Is(err, io.EOF) {
 			t.Errorf("the connection that lost the race gave %v, want it closed", err)
 		}
 	})

@@ -17,7 +17,7 @@ var readBuffers = sync.Pool{New: func() any { return new(readBuffer) }}
 // readExcerpt returns the start of a body. It reads on past that, because only a body that is read to its end leaves
 // its connection fit for reuse.
 func readExcerpt(body io.Reader, readBytes, keptBytes int) []byte {
-	buffer := readBuffers.Get().(*readBuffer)
+	buffer, _ := readBuffers.Get().(*readBuffer)
 	defer readBuffers.Put(buffer)
 	var kept []byte
 	for left := readBytes; left > 0; {

@@ -119,8 +119,10 @@ func (s *Server) run(program string, args ...string) error {
 	return nil
 }
 
-func (s *Server) start() error { return s.run("pg_ctl", "start", "--wait", "--log", filepath.Join(s.folder, "log")) }
-func (s *Server) stop() error  { return s.run("pg_ctl", "stop", "--wait", "--mode=immediate") }
+func (s *Server) start() error {
+	return s.run("pg_ctl", "start", "--wait", "--log", filepath.Join(s.folder, "log"))
+}
+func (s *Server) stop() error { return s.run("pg_ctl", "stop", "--wait", "--mode=immediate") }
 
 func (s *Server) remove() {
 	_ = s.stop() // it may be stopped already

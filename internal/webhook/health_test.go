@@ -58,9 +58,10 @@ func TestCircuitBreaker(t *testing.T) {
 		t.Errorf("an attempt that was no probe changed the breaker: %+v", straggled)
 	}
 	now := start
-	for _, seconds := range []time.Duration{5, 10, 20, 40, 80, 160, 300, 300} {
-		if got := health.ProbeAt.Sub(now); !health.BreakerOpen() || got != seconds*time.Second {
-			t.Fatalf("the next probe is in %v, want %v", got, seconds*time.Second)
+	for _, seconds := range []int{5, 10, 20, 40, 80, 160, 300, 300} {
+		want := time.Duration(seconds) * time.Second
+		if got := health.ProbeAt.Sub(now); !health.BreakerOpen() || got != want {
+			t.Fatalf("the next probe is in %v, want %v", got, want)
 		}
 		now = health.ProbeAt
 		health = health.Observe(failure, 1, now).Trip(true, now)

@@ -84,7 +84,10 @@ func (b *Builder) fromMembers(members map[string]jsontext.Value) (values, error)
 		case f.shape == document || f.shape == number && kind == '0' || kind == '[' || kind == '{':
 		case kind == '"':
 			var text string
-			if err = json.Unmarshal(value, &text); text == "" {
+			if err := json.Unmarshal(value, &text); err != nil {
+				return nil, err
+			}
+			if text == "" {
 				continue
 			}
 			value, err = f.parse(text)

@@ -60,7 +60,7 @@ func Send(ctx context.Context, api *client.Client, rows []Row, how client.Import
 			others = append(others, i)
 		}
 	}
-	for left := append(tenants, others...); len(left) > 0; {
+	for left := slices.Concat(tenants, others); len(left) > 0; {
 		count, size := 0, 0
 		for ; count < min(len(left), batchRows) && size < batchBytes/2; count++ {
 			size += len(rows[left[count]].JSON)
