@@ -59,7 +59,8 @@ func (b *broker) start() {
 	if !b.server.ReadyForConnections(time.Minute) {
 		b.t.Fatal("NATS did not start")
 	}
-	b.options.Port = b.server.Addr().(*net.TCPAddr).Port
+	address, _ := b.server.Addr().(*net.TCPAddr)
+	b.options.Port = address.Port
 	conn, err := nats.Connect(b.url(""), append(b.login, nats.Timeout(time.Minute))...)
 	b.check(err)
 	b.js, err = jetstream.New(conn, jetstream.WithDefaultTimeout(time.Minute))

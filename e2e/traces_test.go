@@ -62,11 +62,12 @@ func TestATraceOutlivesARetryAndARestart(t *testing.T) {
 		if s.TraceID != traceID || len(s.SpanID) != 16 || s.StartTimeUnixNano == 0 || s.EndTimeUnixNano < s.StartTimeUnixNano {
 			t.Errorf("a span is %+v", s)
 		}
-		if s.Name == "attempt" {
+		switch {
+		case s.Name == "attempt":
 			attempts = append(attempts, s)
-		} else if publish.Name != "" {
+		case publish.Name != "":
 			t.Error("a publish that its caller did not sample was traced")
-		} else {
+		default:
 			publish = s
 		}
 	}

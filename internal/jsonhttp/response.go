@@ -39,7 +39,8 @@ func Send[T any](w http.ResponseWriter, status int, contentType string, value *T
 	return nil
 }
 
-var statuses = map[webhook.ErrorKind]int{
+// Statuses is the HTTP status for each kind of refusal.
+var Statuses = map[webhook.ErrorKind]int{
 	webhook.KindInvalid:         http.StatusUnprocessableEntity,
 	webhook.KindUnauthenticated: http.StatusUnauthorized,
 	webhook.KindForbidden:       http.StatusForbidden,
@@ -69,5 +70,5 @@ func Refusal(w http.ResponseWriter, r *http.Request, err error, log *slog.Logger
 	if refusal.Code == malformedCode {
 		return http.StatusBadRequest, refusal
 	}
-	return statuses[refusal.Kind], refusal
+	return Statuses[refusal.Kind], refusal
 }

@@ -7,6 +7,7 @@ import (
 	"html/template"
 	"net/http"
 
+	"github.com/ulak-webhooks/ulak/internal/jsonhttp"
 	"github.com/ulak-webhooks/ulak/internal/webhook"
 )
 
@@ -74,17 +75,6 @@ func (l *locale) template(name string) (parsed *template.Template, err error) {
 	return l.templates[name], err
 }
 
-var statuses = map[webhook.ErrorKind]int{
-	webhook.KindInvalid:         http.StatusUnprocessableEntity,
-	webhook.KindUnauthenticated: http.StatusUnauthorized,
-	webhook.KindForbidden:       http.StatusForbidden,
-	webhook.KindNotFound:        http.StatusNotFound,
-	webhook.KindConflict:        http.StatusConflict,
-	webhook.KindTooLarge:        http.StatusRequestEntityTooLarge,
-	webhook.KindRateLimited:     http.StatusTooManyRequests,
-	webhook.KindUnavailable:     http.StatusServiceUnavailable,
-}
-
 // refusal is an error in the viewer's language.
 type refusal struct {
 	Status int
@@ -101,7 +91,7 @@ func (x *exchange) explain(err error) refusal {
 		}
 		return refusal{Status: http.StatusInternalServerError, Text: x.text("error.internal")}
 	}
-	explained := refusal{Status: statuses[known.Kind], Field: known.Field, Text: known.Detail}
+	explained := refusal{Status: jsonhttp.Statuses[known.Kind], Field: known.Field, Text: known.Detail}
 	for _, id := range []string{"error." + known.Code, "error." + known.Field + "." + known.Code} {
 		if x.has(id) {
 			explained.Text = x.text(id)

@@ -80,6 +80,8 @@ func (r Reader) Credentials(endpoint *webhook.Endpoint) (webhook.Credentials, er
 	case !endpoint.Readable:
 		return webhook.Credentials{}, webhook.Errorf(webhook.KindForbidden, "secret_not_readable",
 			"the endpoint was not made or imported through the Svix API, so its secret is never shown again; rotate it with a key of your own")
+	case endpoint.Credentials.Secret == "":
+		return webhook.Credentials{}, secretUnreadable(endpoint)
 	}
 	r.service.auditEndpoint(r.actor, "secret.read", endpoint, "via", "svix")
 	return endpoint.Credentials, nil
