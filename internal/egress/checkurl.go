@@ -12,39 +12,25 @@ import (
 
 const saveLookupTimeout = 2 * time.Second
 
+// URLRules judges URLs that are about to be saved.
+type URLRules struct {
+	guard        *guard
+	maxURLLength int
+}
+
 // CheckURL applies the URL rules to a URL that is about to be saved, and returns the form to store. It accepts a name
 // that does not resolve, unless only an allowed network could excuse its suffix, its port or its lack of TLS.
 // Its error is a *webhook.Error.
-func (c *Client) CheckURL(ctx context.Context, raw string, httpsOnly bool) (string, error) {
-	return c.checkURL(ctx, raw, httpsOnly, true)
-}
-
-// CheckKnownURL is CheckURL for URLs that come by the thousand. It looks a name up only if an allowed network must
-// excuse it; the others meet the address rules when they are dialled.
-func (c *Client) CheckKnownURL(ctx context.Context, raw string, httpsOnly bool) (string, error) {
-	return c.checkURL(ctx, raw, httpsOnly, false)
-}
-
-func (c *Client) checkURL(ctx context.Context, raw string, httpsOnly, lookUp bool) (string, error) {
-	if err := c.checkLength(strings.TrimSpace(raw)); err != nil {
+func (r URLRules) CheckURL(ctx context.Context, raw string, httpsOnly bool) (string, error) {
+	t, normal, err := r.parse(raw)
+	if err != nil {
 		return "", err
 	}
-	t, refused := parseTarget(raw)
-	if refused != nil {
-		return "", invalidURL(refused)
-	}
-	normal := t.String()
-	if err := c.checkLength(normal); err != nil { // punycode is longer
-		return "", err
-	}
-
 	ctx, cancel := context.WithTimeout(ctx, saveLookupTimeout)
 	defer cancel()
 	d := destination{host: t.host, port: t.port, needsTLS: httpsOnly && t.scheme == "http"}
-	if !lookUp && !d.host.addr.IsValid() && d.restriction() == nil {
-		return normal, nil
-	}
-	_, err := c.guard.permitted(ctx, d)
+	var refused *refusal
+	_, err = r.guard.permitted(ctx, d)
 	if _, unresolved := errors.AsType[*lookupError](err); unresolved {
 		refused = d.restriction()
 	} else {
@@ -56,9 +42,21 @@ func (c *Client) checkURL(ctx context.Context, raw string, httpsOnly, lookUp boo
 	return normal, nil
 }
 
-func (c *Client) checkLength(url string) error {
-	if length := utf8.RuneCountInString(url); length > c.maxURLLength {
-		return webhook.Invalid("limit_exceeded", "url", "a URL can have at most %d characters (max-url-length); this one has %d", c.maxURLLength, length)
+func (r URLRules) parse(raw string) (t target, normal string, err error) {
+	if err := r.checkLength(strings.TrimSpace(raw)); err != nil {
+		return t, "", err
+	}
+	t, refused := parseTarget(raw)
+	if refused != nil {
+		return t, "", invalidURL(refused)
+	}
+	normal = t.String()
+	return t, normal, r.checkLength(normal) // punycode is longer
+}
+
+func (r URLRules) checkLength(url string) error {
+	if length := utf8.RuneCountInString(url); length > r.maxURLLength {
+		return webhook.Invalid("limit_exceeded", "url", "a URL can have at most %d characters (max-url-length); this one has %d", r.maxURLLength, length)
 	}
 	return nil
 }

@@ -40,7 +40,7 @@ type Options struct {
 
 // Client checks endpoint URLs and posts to them. It is safe for concurrent use.
 type Client struct {
-	guard     *guard
+	URLRules
 	transport *http.Transport
 
 	// excusedHTTP carries plain http for profiles that ask for https, and reaches only the allowed networks. It has a
@@ -55,9 +55,8 @@ type Client struct {
 	ownTransports *recent[webhook.ClientTLS, *http.Transport]
 	tokens        *recent[tokenKey, *token]
 
-	maxURLLength int
-	readBytes    int
-	keptBytes    int
+	readBytes int
+	keptBytes int
 }
 
 // NewClient returns a Client. It ignores proxy environment variables: a proxy would dial in the guard's place.
@@ -78,7 +77,7 @@ func NewClient(o Options) *Client {
 	g, defaults := newGuard(o.Allow, o.Resolver), webhook.DefaultLimits()
 	d := dialer{guard: g, connect: o.Dial}
 	return &Client{
-		guard:         g,
+		URLRules:      URLRules{guard: g, maxURLLength: cmp.Or(o.Limits.URLLength, defaults.URLLength)},
 		transport:     newTransport(d, maxIdle-excusedIdle, o.RootCAs, o.Certificate),
 		excusedHTTP:   newTransport(dialer{guard: g, connect: o.Dial, needsTLS: true}, excusedIdle, nil, nil),
 		dialer:        d,
@@ -86,7 +85,6 @@ func NewClient(o Options) *Client {
 		certificate:   o.Certificate,
 		ownTransports: newRecent[webhook.ClientTLS, *http.Transport](ownTransportsKept),
 		tokens:        newRecent[tokenKey, *token](tokensKept),
-		maxURLLength:  cmp.Or(o.Limits.URLLength, defaults.URLLength),
 		readBytes:     cmp.Or(o.Limits.ResponseReadBytes, defaults.ResponseReadBytes),
 		keptBytes:     cmp.Or(o.Limits.ResponseKeptBytes, defaults.ResponseKeptBytes),
 	}

@@ -47,9 +47,9 @@ type tokenError struct{ detail string }
 
 func (e *tokenError) Error() string { return "no OAuth2 token, so nothing was sent: " + e.detail }
 
-// CheckTokenURL is CheckURL, or without lookUp CheckKnownURL, for an endpoint's token URL.
-func (c *Client) CheckTokenURL(ctx context.Context, raw string, lookUp bool) (string, error) {
-	normal, err := c.checkURL(ctx, raw, true, lookUp)
+// CheckTokenURL is CheckURL for an endpoint's token URL.
+func (r URLRules) CheckTokenURL(ctx context.Context, raw string) (string, error) {
+	normal, err := r.CheckURL(ctx, raw, true)
 	if refused, ok := errors.AsType[*webhook.Error](err); ok {
 		if refused.Code == string(reasonPlainHTTP) {
 			refused.Detail = tokenNeedsTLS

@@ -103,7 +103,7 @@ func TestATokenFailureIsAFailedAttemptThatSaysWhy(t *testing.T) {
 
 	network := &fakeNetwork{names: map[string][]string{"rebound.example": {"10.0.0.5"}, "login.example": {"93.184.216.34"}}}
 	for url, says := range map[string]string{"https://rebound.example/": "--allow-network", "http://login.example/": "must start with https://"} {
-		if _, err := network.client().CheckTokenURL(t.Context(), url, true); err == nil || !strings.Contains(err.Error(), says) {
+		if _, err := network.client().CheckTokenURL(t.Context(), url); err == nil || !strings.Contains(err.Error(), says) {
 			t.Errorf("saving %s: %v", url, err)
 		}
 		want(network.client(), Request{URL: "https://login.example/", OAuth2: grantAt(url)}, says)

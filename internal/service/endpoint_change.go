@@ -110,7 +110,7 @@ func (m Manager) check(ctx context.Context, c *EndpointChange, currentProfile st
 	if err := c.checkNumbers(); err != nil {
 		return err
 	}
-	if err := m.service.checkTokenURL(ctx, &c.OAuth2.Value.TokenURL, true); err != nil {
+	if err := checkTokenURL(ctx, m.service.egress.URLRules, &c.OAuth2.Value.TokenURL); err != nil {
 		return err
 	}
 	if c.URL.Given {

@@ -82,6 +82,7 @@ func (o Operator) Import(ctx context.Context, in Import) (report ImportReport, e
 		faults   = make([]error, len(in.Records))
 		scope    = store.ImportScope{Counted: in.Count}
 		written  []endpointVersions
+		urlRules = s.egress.LookUp(ctx, urlsOf(in.Records))
 	)
 	for i, record := range in.Records {
 		switch {
@@ -90,7 +91,7 @@ func (o Operator) Import(ctx context.Context, in Import) (report ImportReport, e
 		case record.Tenant != nil:
 			faults[i] = record.Tenant.check(&scope)
 		case record.Endpoint != nil:
-			faults[i] = s.checkEndpointRecord(ctx, record.Endpoint, &scope)
+			faults[i] = s.checkEndpointRecord(ctx, urlRules, record.Endpoint, &scope)
 		default:
 			outcomes[i], faults[i] = o.importEventType(ctx, *record.EventType, in)
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/ulak-webhooks/ulak/internal/egress"
 	"github.com/ulak-webhooks/ulak/internal/store"
 	"github.com/ulak-webhooks/ulak/internal/webhook"
 )
@@ -22,9 +23,21 @@ type EndpointRecord struct {
 	StatusReason           webhook.StatusReason
 	Readable               Change[bool]
 	CreatedAt              time.Time
+
+	// httpsRefusal counts if the endpoint's profile, which may be a stored one, sends only over https.
+	httpsRefusal error
 }
 
-func (s *Service) checkEndpointRecord(ctx context.Context, r *EndpointRecord, scope *store.ImportScope) error {
+func urlsOf(records []Record) (urls []string) {
+	for _, record := range records {
+		if e := record.Endpoint; e != nil {
+			urls = append(urls, e.URL.Value, e.OAuth2.Value.TokenURL.Value)
+		}
+	}
+	return urls
+}
+
+func (s *Service) checkEndpointRecord(ctx context.Context, rules egress.URLRules, r *EndpointRecord, scope *store.ImportScope) error {
 	r.TenantID, r.ID = strings.TrimSpace(r.TenantID), strings.TrimSpace(r.ID)
 	var statusErr, reasonErr error
 	r.Status, statusErr = oneOf("status", r.Status, webhook.EndpointActive, webhook.EndpointPaused, webhook.EndpointDisabled)
@@ -38,18 +51,15 @@ func (s *Service) checkEndpointRecord(ctx context.Context, r *EndpointRecord, sc
 	if err := (Manager{Reader: Reader{service: s, tenantID: r.TenantID, isOperator: true}}).check(ctx, &r.EndpointChange, s.defaultProfile); err != nil {
 		return err
 	}
-	if err := s.checkTokenURL(ctx, &tokenURL, false); err != nil {
+	if err := checkTokenURL(ctx, rules, &tokenURL); err != nil {
 		return err
 	}
 	r.OAuth2.Value.TokenURL = tokenURL
 	if !pull {
-		format, err := s.profile(cmp.Or(r.Profile.Value, s.defaultProfile))
-		if err != nil {
+		if url, err = rules.CheckURL(ctx, url, false); err != nil {
 			return err
 		}
-		if url, err = s.egress.CheckKnownURL(ctx, url, format.HTTPSOnly); err != nil {
-			return err
-		}
+		_, r.httpsRefusal = rules.CheckURL(ctx, url, true)
 		r.URL = Change[string]{Given: true, Value: url}
 	}
 	scope.Tenants, scope.Endpoints = append(scope.Tenants, r.TenantID), append(scope.Endpoints, store.Name{TenantID: r.TenantID, Text: r.ID})
@@ -106,6 +116,9 @@ func (s *Service) newEndpoint(r EndpointRecord, newSecrets bool, now time.Time) 
 func (s *Service) applyRecord(r *EndpointRecord, e *webhook.Endpoint, now time.Time) error {
 	if err := s.apply(r.EndpointChange, e, now); err != nil {
 		return err
+	}
+	if format, known := s.profiles.Get(e.Profile); known && format.HTTPSOnly && r.httpsRefusal != nil {
+		return r.httpsRefusal
 	}
 	r.Readable.applyTo(&e.Readable)
 	if r.Status != "" && r.Status != e.Status {

@@ -25,9 +25,9 @@ func CertificateExpiry(own *webhook.ClientTLS) time.Time {
 	return egress.CertificateExpiry(own.Certificate)
 }
 
-func (s *Service) checkTokenURL(ctx context.Context, url *Change[string], lookUp bool) (err error) {
+func checkTokenURL(ctx context.Context, rules egress.URLRules, url *Change[string]) (err error) {
 	if url.Given {
-		url.Value, err = s.egress.CheckTokenURL(ctx, url.Value, lookUp)
+		url.Value, err = rules.CheckTokenURL(ctx, url.Value)
 	}
 	return err
 }
