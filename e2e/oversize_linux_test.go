@@ -68,6 +68,7 @@ func push(t *testing.T, node *harness.Node, path, body string, times int, chunke
 	if err != nil {
 		t.Fatalf("%.60s: %v", path, err)
 	}
+	defer response.Body.Close()
 	return response.StatusCode
 }
 
@@ -97,7 +98,7 @@ func TestTenTimesEachLimitIsRefusedUnderAMemoryCap(t *testing.T) {
 		limit, status int
 	}{
 		{tenant + "/events", 1 << 20, 413}, {batch, 16 << 20, 413}, {"/api/v1/import", 16 << 20, 413}, {tenant + "/endpoints", 512 << 10, 413},
-		{app + "/msg", 1 << 20, 413}, {app + "/endpoint", 512 << 10, 413}, {portal + "/new-endpoint", 1 << 20, 422}, {"/console/sign-in", 1 << 20, 422},
+		{app + "/msg", 1 << 20, 413}, {app + "/endpoint", 512 << 10, 413}, {portal + "/new-endpoint", 1 << 20, 413}, {"/console/sign-in", 1 << 20, 413},
 	} {
 		for _, chunked := range []bool{false, true} {
 			refused(fmt.Sprintf("%.40s, chunked %t", test.path, chunked), test.status, test.limit, func() int {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/subtle"
 	"encoding/base64"
+	"errors"
 	"net/http"
 	"net/url"
 
@@ -20,7 +21,8 @@ const (
 
 var (
 	errForeignForm = webhook.Errorf(webhook.KindForbidden, "foreign_form", "the form did not come from this page")
-	errBadForm     = webhook.Invalid("bad_form", "", "the form is too large or damaged")
+	errBadForm     = webhook.Invalid("bad_form", "", "the form is damaged")
+	errLargeForm   = webhook.Errorf(webhook.KindTooLarge, "form_too_large", "a form can have at most 1 MiB")
 )
 
 // exchange is a request for a page, and its answer.
@@ -63,7 +65,10 @@ func (x *exchange) guardForms(credential string) error {
 		return nil
 	}
 	x.r.Body = http.MaxBytesReader(x.w, x.r.Body, largestForm)
-	if x.r.ParseForm() != nil {
+	if err := x.r.ParseForm(); err != nil {
+		if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+			return errLargeForm
+		}
 		return errBadForm
 	}
 	site := x.r.Header.Get("Sec-Fetch-Site")

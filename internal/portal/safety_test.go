@@ -82,6 +82,15 @@ func TestOnlyAnOperatorUsesTheConsole(t *testing.T) {
 	c.Get("/api/v1/api-keys").Want(http.StatusOK, `{"data":[{"permissions":["webhooks:manage"]}]}`)
 }
 
+func TestOversizedFormsNameTheLimit(t *testing.T) {
+	t.Parallel()
+	s := apitest.Serve(t, ulak.Config{})
+	v := signIn(t, s.URL+"/console", apitest.AdminKey)
+	for _, action := range []string{newLink(s.Client(t), "") + "/new-endpoint", s.URL + "/console/event-type"} {
+		v.post(action, url.Values{"description": {strings.Repeat("x", 1<<20)}}).want(http.StatusRequestEntityTooLarge, "at most 1 MiB")
+	}
+}
+
 func TestNoTokenOrSecretReachesTheLog(t *testing.T) {
 	t.Parallel()
 	log, err := os.Create(filepath.Join(t.TempDir(), "log"))
