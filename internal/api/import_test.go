@@ -1,6 +1,7 @@
 package api_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"strings"
 	"testing"
@@ -73,4 +74,24 @@ func TestImport(t *testing.T) {
 		send(`"newSecrets":true,`, "created", endpoint("c", `"ordered":true`))
 		c.Post("/api/v1/import", `{"records":[`+strings.Repeat("1,", 500)+`1]}`).Refused(413, "batch_too_large", "500")
 	})
+}
+
+func TestAnExportImportsAfterAChangeOfProfileDuringAnOverlap(t *testing.T) {
+	t.Parallel()
+	const secret = `"secret":"whsec_c2VjcmV0LW9mLXRoZS1pbXBvcnQ="`
+	c := apitest.Serve(t, ulak.Config{}).Client(t)
+	for _, move := range []struct{ from, rotation, to string }{
+		{`"profile":"hummytummy"`, secret, `{"profile":"standard"}`},
+		{`"profile":"simple","alsoSignWith":"hummytummy"`, secret + `,"also":true`, `{"alsoSignWith":"standard"}`},
+	} {
+		endpoint := pathOf(c.Endpoint(unreached, move.from))
+		c.Post(endpoint+"/rotate-secret", "{"+move.rotation+"}").Want(200, `{}`)
+		c.Patch(endpoint, move.to).Want(200, `{}`)
+	}
+	var exported struct{ Data json.RawMessage }
+	if err := json.Unmarshal([]byte(c.Get("/api/v1/export/endpoints?secrets=true").Body), &exported); err != nil {
+		t.Fatal(err)
+	}
+	apitest.Serve(t, ulak.Config{}).Client(t).Post("/api/v1/import", `{"records":`+string(exported.Data)+`}`).
+		Want(200, `{"results":[{"outcome":"created"},{"outcome":"created"}]}`)
 }
