@@ -50,8 +50,9 @@ func (f AttemptFilter) conditions(q *search) string {
 	return allOf(conditions...)
 }
 
+// attemptsOf leaves out pull endpoints, which have no form in the Svix API.
 func attemptsOf(q *search, event *webhook.Event) string {
-	return "SELECT " + attemptColumns + " FROM ulak.attempts a" + attemptOwners + " AND a.pos = " + number(event.Position) +
+	return "SELECT " + attemptColumns + " FROM ulak.attempts a" + attemptOwners + " AND NOT p.pull AND a.pos = " + number(event.Position) +
 		" AND p.tenant + 0 = (SELECT key FROM ulak.tenants WHERE deleted_at = 0 AND id = " + q.text(event.TenantID) + ")"
 }
 

@@ -172,3 +172,16 @@ func TestExpungingCancelsWhatIsPending(t *testing.T) {
 		c.Post(app+"/msg/m/endpoint/"+id+"/resend", "").Want(409, `{"code":"event_erased"}`)
 	})
 }
+
+func TestAttemptsOfPullEndpointsDoNotShow(t *testing.T) {
+	apitest.OnEachStore(t, ulak.Config{}, func(t *testing.T, s *apitest.Server) {
+		c := s.Client(t)
+		app := newApp(c)
+		endpoint := "T/endpoints/" + c.Endpoint("", `"kind":"pull"`).Text("id")
+		event := c.Publish("a")
+		delivery := c.Get(endpoint + "/poll?wait=30s").Text("data.*.deliveryId")
+		c.Post(endpoint+"/ack", `{"deliveryIds":["`+delivery+`"]}`).Want(200, `{"acknowledged":1}`)
+		c.Get("T/deliveries/"+delivery).Want(200, `{"attempts":[{"statusCode":200}]}`)
+		same(t, "the attempts", c.Get(app+"/attempt/msg/"+event).Want(200, `{"done":true}`).Texts("data.*.id"))
+	})
+}
