@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -45,7 +46,7 @@ func addConnection(command *cobra.Command) *connection {
 	flags.String("api-key", "", "API key, admin key or JWT, as `text`; $"+apiKeyVariable+" (default: that server's admin key)")
 	c := &connection{command: command, local: addSettings(command, "data", "listen", "admin-key", "tls-cert")}
 	flags.Lookup("data").Usage = "data folder of a server on this machine, to find its address and admin key"
-	flags.Lookup("config").Usage = "config `file` of a server on this machine, for the same purpose"
+	flags.Lookup("config").Usage = "config `file` of a server on this machine, to find its address and admin key"
 	flags.Lookup("listen").Hidden, flags.Lookup("admin-key").Hidden, flags.Lookup("tls-cert").Hidden = true, true, true
 	_ = command.RegisterFlagCompletionFunc("tenant", c.completeTenants) // fails only for a flag that is not there
 	return c
@@ -174,6 +175,7 @@ func (c *connection) tenant(ctx context.Context) (client.Tenant, error) {
 	}
 	const shown = 5
 	ids, err := tenant.TenantIDs(ctx, shown)
+	ids = slices.DeleteFunc(ids, func(id string) bool { return id == webhook.OperatorTenant })
 	switch {
 	case err != nil:
 		return tenant, explainNoTenant(err)

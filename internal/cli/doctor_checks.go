@@ -42,7 +42,7 @@ func (c *checkup) examine(ctx context.Context) {
 	}
 	c.checkKeys(condition, keyIDs)
 	for _, name := range slices.Sorted(maps.Keys(condition.Profiles)) {
-		if profiles != nil && !slices.Contains(profiles.Names(), name) {
+		if profiles != nil && !hasProfile(profiles, name) {
 			c.note("settings", fault, "give the config file that defines it, or change those endpoints' profile",
 				"there is no profile %q, which %s", name, counted(condition.Profiles[name], "endpoint uses", "endpoints use"))
 		}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
-	"slices"
 	"strings"
 	"time"
 
@@ -19,10 +18,15 @@ import (
 
 const renewWithin = 7 * 24 * time.Hour
 
+func hasProfile(profiles *profile.Set, name string) bool {
+	_, found := profiles.Get(name)
+	return found
+}
+
 func (c *checkup) checkSettings(ctx context.Context) (profiles *profile.Set, keyIDs []string) {
 	before := len(c.findings)
 	profiles, err := profile.Load(c.ProfilesTOML)
-	if !c.noteError("settings", err, "mend the profile in the config file") && !slices.Contains(profiles.Names(), c.Profile) {
+	if !c.noteError("settings", err, "mend the profile in the config file") && !hasProfile(profiles, c.Profile) {
 		c.note("settings", fault, "choose from "+strings.Join(profiles.Names(), ", "), "there is no profile %q", c.Profile)
 	}
 	const sameEverywhere = "give every node the same one; make it with `openssl rand -base64 32`"
