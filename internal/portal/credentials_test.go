@@ -15,6 +15,8 @@ func TestTheEditFormKeepsCredentialsUntilItIsToldToDropThem(t *testing.T) {
 	edit := newLink(c, `{}`) + "/endpoints/erp/edit"
 	form := v.get(edit).want(200, "Remove the stored certificates").wantNot("hunter2")
 
+	v.get(newLink(c, `{}`)+"/endpoints/erp").want(200, "OAuth2 client").wantNot("hunter2")
+
 	v.post(edit, form.form("url", url+"/moved", "scope", "all")).want(303)
 	v.post(edit, form.form("url", elsewhere, "scope", "all")).want(422, "another server", "Remove the stored certificates")
 	c.Get("T/endpoints/erp").Want(200, `{"oauth2":{"clientId":"ulak"}}`)

@@ -100,3 +100,14 @@ func TestTheOperatorsBrand(t *testing.T) {
 		}
 	}
 }
+
+func TestTheConsoleOffersNoPortalForTheOperatorsTenant(t *testing.T) {
+	t.Parallel()
+	s := apitest.Serve(t, ulak.Config{})
+	c := s.Client(t)
+	c.Post("/api/v1/tenants/ulak:operator/endpoints", `{"kind":"pull"}`).Want(http.StatusCreated, "")
+	c.Post("/api/v1/tenants/shop/endpoints", `{"kind":"pull"}`).Want(http.StatusCreated, "")
+	console := s.URL + "/console"
+	signIn(t, console, apitest.AdminKey).get(console+"/tenants").
+		want(http.StatusOK, "ulak:operator", `value="shop"`).wantNot(`value="ulak:operator"`)
+}

@@ -15,15 +15,16 @@ import (
 // functions are what templates can call.
 func (l *locale) functions() template.FuncMap {
 	return template.FuncMap{
-		"t":        l.translate,
-		"number":   l.number,
-		"percent":  l.percent,
-		"duration": l.duration,
-		"json":     indentJSON,
-		"chart":    newChart,
-		"address":  l.address,
-		"join":     strings.Join,
-		"text":     validText,
+		"t":         l.translate,
+		"number":    l.number,
+		"percent":   l.percent,
+		"duration":  l.duration,
+		"json":      indentJSON,
+		"chart":     newChart,
+		"address":   l.address,
+		"hasPortal": func(tenantID string) bool { return tenantID != webhook.OperatorTenant },
+		"join":      strings.Join,
+		"text":      validText,
 	}
 }
 
