@@ -48,6 +48,9 @@ func TestSigningWithASecondProfile(t *testing.T) {
 			equal(t, "X-Signature", got.Header.Get("X-Signature"), hex.EncodeToString(macOf([]byte(created.Text("secret")), got.Body)))
 			c.Delete(endpoint+"/previous-secret").Want(204, "")
 			next(rotated)
+			rotated = c.Post(endpoint+"/rotate-secret", `{"also":true}`).Text("secret")
+			c.Post(endpoint+"/rotate-secret", `{"overlap":"0s"}`).Want(200, `{}`)
+			next(rotated)
 			c.Patch(endpoint, `{"profile":"standard"}`).Want(200, `{"alsoSignWith":null}`)
 			equal(t, "X-Signature after the move", next(rotated).Header.Get("X-Signature"), "")
 		},

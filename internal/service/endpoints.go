@@ -139,6 +139,9 @@ func (m Manager) SetEndpointStatus(ctx context.Context, id string, status webhoo
 // RotateSecret gives the endpoint a new secret, made by Ulak if secret is empty. A nil overlap means the profile's.
 func (m Manager) RotateSecret(ctx context.Context, id, secret string, overlap *time.Duration) (*webhook.Endpoint, error) {
 	return m.update(ctx, id, func(e *webhook.Endpoint, now time.Time) error {
+		if endsEveryOverlap(overlap) {
+			e.Credentials.AlsoPrevious = nil
+		}
 		return m.service.rotate(&e.Credentials, e.Profile, secret, overlap, now)
 	})
 }
@@ -152,12 +155,17 @@ func (m Manager) RotateAlsoSecret(ctx context.Context, id, secret string, overla
 		if e.AlsoSignWith == "" {
 			return webhook.Invalid("invalid_value", "also", "the endpoint has no alsoSignWith, and so no second secret; leave also out")
 		}
+		if endsEveryOverlap(overlap) {
+			e.Credentials.Previous = nil
+		}
 		second := e.Credentials.Also()
 		err := m.service.rotate(&second, e.AlsoSignWith, secret, overlap, now)
 		e.Credentials.AlsoSecret, e.Credentials.AlsoPrevious = second.Secret, second.Previous
 		return err
 	})
 }
+
+func endsEveryOverlap(overlap *time.Duration) bool { return overlap != nil && *overlap == 0 }
 
 func (s *Service) rotate(held *webhook.Credentials, profileName, secret string, overlap *time.Duration, now time.Time) error {
 	if overlap != nil && *overlap > longestOverlap {
