@@ -170,7 +170,7 @@ func (s *scene) leaveWork() int {
 }
 
 func (s *scene) readAll() map[string]json.RawMessage {
-	paths := slices.Concat(s.paths, []string{"/api/v1/tenants", "/api/v1/endpoints", "/api/v1/event-types", "/api/v1/api-keys", acme+"/events?tag=invoice:7"})
+	paths := slices.Concat(s.paths, []string{"/api/v1/tenants", "/api/v1/endpoints", "/api/v1/event-types", "/api/v1/api-keys", acme + "/events?tag=invoice:7"})
 	for _, list := range []string{acme + "/events", acme + "/deliveries"} {
 		paths = append(paths, list)
 		for _, id := range s.do("GET", list, "").Texts("data.*.id") {
