@@ -71,13 +71,20 @@ func (n *network) Post(ctx context.Context, posted egress.Request) webhook.Attem
 	attempt := webhook.Attempt{StartedAt: time.Now(), URL: posted.URL}
 	answer, hangUp := n.accept(posted)
 	defer hangUp()
-	select {
-	case <-ctx.Done():
+	// No timer of zero: two at once in a bubble can crash the race detector of Go 1.26.
+	if answer.after > 0 {
+		select {
+		case <-ctx.Done():
+		case <-time.After(min(answer.after, posted.Timeout)):
+		}
+	}
+	switch {
+	case ctx.Err() != nil:
 		attempt.Failure = webhook.FailureConnection
-	case <-time.After(min(answer.after, posted.Timeout)):
-		if answer.after >= posted.Timeout {
-			attempt.Failure = webhook.FailureTimeout
-		} else if attempt.StatusCode, attempt.RetryAfter = answer.status, answer.retryAfter; !attempt.Succeeded() {
+	case answer.after >= posted.Timeout:
+		attempt.Failure = webhook.FailureTimeout
+	default:
+		if attempt.StatusCode, attempt.RetryAfter = answer.status, answer.retryAfter; !attempt.Succeeded() {
 			attempt.Failure = webhook.FailureStatus
 		}
 	}

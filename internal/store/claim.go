@@ -8,17 +8,15 @@ import (
 
 // claimLoop takes lanes as they come due. It sleeps until the next one does, or until it is told to look.
 func (l *Lease) claimLoop(ctx context.Context) {
-	for {
-		wait, err := l.claimDue(ctx)
-		if err != nil {
+	for ctx.Err() == nil {
+		if wait, err := l.claimDue(ctx); err != nil {
 			sleep(ctx, retryAfterError)
-			wait = 0
-		}
-		select {
-		case <-ctx.Done():
-			return
-		case <-l.look:
-		case <-time.After(wait):
+		} else if wait > 0 {
+			select {
+			case <-ctx.Done():
+			case <-l.look:
+			case <-time.After(wait):
+			}
 		}
 	}
 }
