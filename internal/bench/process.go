@@ -2,6 +2,7 @@ package bench
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"fmt"
 	"io"
@@ -43,7 +44,7 @@ func (b *bench) start(ctx context.Context, relay bool, stored *storage, variable
 	if stored.url != "" {
 		command.Env = append(command.Env, "ULAK_DATABASE_URL="+stored.url)
 	}
-	command.Stderr, command.WaitDelay = b.Progress, 10*time.Second
+	command.Stderr, command.WaitDelay = &withoutAudit{out: b.Progress}, 10*time.Second
 	command.Cancel = func() error { return command.Process.Signal(os.Interrupt) }
 	began := time.Now()
 	out, err := command.StdoutPipe()
@@ -66,6 +67,23 @@ func (b *bench) start(ctx context.Context, relay bool, stored *storage, variable
 	go func() { _, _ = io.Copy(io.Discard, lines) }()
 	p.url, p.took = url, time.Since(began)
 	return p, nil
+}
+
+// withoutAudit passes on a server's log, but for the audit lines, of which a scenario can cause 100,000.
+type withoutAudit struct {
+	out     io.Writer
+	partial []byte
+}
+
+func (w *withoutAudit) Write(text []byte) (int, error) {
+	lines := bytes.SplitAfter(append(w.partial, text...), []byte("\n"))
+	w.partial = lines[len(lines)-1]
+	for _, line := range lines[:len(lines)-1] {
+		if !bytes.Contains(line, []byte(" msg=audit ")) {
+			_, _ = w.out.Write(line)
+		}
+	}
+	return len(text), nil
 }
 
 // peakMiB is the most resident memory that the process has had. It is zero on systems other than Linux.
