@@ -5,13 +5,13 @@ import (
 	"runtime/debug"
 )
 
-// tuneCollector lets the heap grow by half of what is live plus 20 MiB, unless GOGC is set. Go's default collects a
-// small heap dozens of times a second under load, and doubles a large one. Keep the result alive: it is never touched,
-// and so never resident, but counts as live.
+// tuneCollector lets the heap grow by a quarter of what is live plus 24 MiB, unless the user has tuned it. Go's default
+// collects a small heap dozens of times a second under load, and doubles a large one. Keep the result alive: it is
+// never touched, and so never resident, but counts as live.
 func tuneCollector() []byte {
-	if os.Getenv("GOGC") != "" {
+	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return nil
 	}
-	debug.SetGCPercent(50)
-	return make([]byte, 40<<20)
+	debug.SetGCPercent(25)
+	return make([]byte, 96<<20)
 }

@@ -58,6 +58,11 @@ func (l *lane) isActive() bool {
 	return l.endpoint != nil && l.endpoint.Status == webhook.EndpointActive && !l.pausing
 }
 
+// inBacklog reports whether the lane is failing, or was taken for old work and has yet to be answered.
+func (l *lane) inBacklog() bool {
+	return l.claimed && l.standing == untried || l.health.ConsecutiveFailures > 0
+}
+
 // isResting reports whether the endpoint's current run of failures has opened the breaker or brought a Retry-After.
 func (l *lane) isResting() bool {
 	return l.health.BreakerOpen() || l.health.ConsecutiveFailures > 0 && l.health.HeldUntil.After(l.health.FailingSince)

@@ -9,6 +9,14 @@ type payloadBudget struct{ used int }
 
 func (p *payloadBudget) hasRoom() bool { return p.used < windowBytes }
 
+// hasRoomFor keeps most of the room from lanes whose jobs may wait a long time.
+func (p *payloadBudget) hasRoomFor(l *lane) bool {
+	if l.inBacklog() {
+		return p.used < windowBytes/4
+	}
+	return p.hasRoom()
+}
+
 // keep returns the job as a window may hold it. A large payload stays only if it is about to be sent.
 func (p *payloadBudget) keep(job store.Job, startsNow bool) store.Job {
 	switch {

@@ -18,7 +18,7 @@ type reads struct {
 }
 
 func (r *reads) add(next read) {
-	if l := next.lane; l.claimed && l.standing == untried || l.health.ConsecutiveFailures > 0 {
+	if next.lane.inBacklog() {
 		r.backlog = append(r.backlog, next)
 	} else {
 		r.prompt = append(r.prompt, next)

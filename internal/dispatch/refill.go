@@ -36,7 +36,7 @@ func (s *scheduler) refill(l *lane, now time.Time) time.Time {
 }
 
 func (s *scheduler) readWindow(l *lane, wantsFresh, wantsDue bool) {
-	window := store.Window{Lane: l.Lane, Tenant: l.tenantKey, Limit: min(l.window()/2+smallestWindow/2, 256), WithData: s.payloads.hasRoom()}
+	window := store.Window{Lane: l.Lane, Tenant: l.tenantKey, Limit: min(l.window()/2+smallestWindow/2, 256), WithData: s.payloads.hasRoomFor(l)}
 	through, mark := l.through, l.mark
 	l.behind = l.behind && !wantsFresh
 	s.read(l, func() (_ func(), err error) {

@@ -14,7 +14,7 @@ import (
 const (
 	// A node stops taking lanes that have come due at mostClaimed, which keeps room for lanes that a publish wakes.
 	mostClaimed = 3072
-	mostHeld    = 6144
+	mostHeld    = 5120
 	claimStep   = 256
 
 	retryAfterError = 500 * time.Millisecond
