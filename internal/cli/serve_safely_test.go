@@ -133,7 +133,9 @@ func TestSlowClientsAreCutOffAndLongPollsAreNot(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			o, listener := defaultOptions(), make(pipeListener)
 			o.Logger = slog.New(slog.DiscardHandler)
-			go func() { _ = serveHTTP(t.Context(), listener, handler, o) }()
+			served := make(chan error)
+			go func() { served <- serveHTTP(t.Context(), listener, handler, o) }()
+			t.Cleanup(func() { <-served }) // the clock stops when the test ends, and shutting down may need it
 			near, far := net.Pipe()
 			connected, closed := context.WithCancel(t.Context())
 			listener <- watchedConn{far, closed}
