@@ -36,31 +36,8 @@ type Kind interface {
 type Destination interface {
 	// Send makes one attempt at each message, and returns one result for each, in the same order. It reports Delivered
 	// only once the other side has confirmed the write. It leaves retries to Ulak, returns promptly when ctx ends, and
-	// does not change the messages.
+	// does not change the messages. Messages that must keep their order never come in one call.
 	Send(ctx context.Context, messages []Message) []Result
-}
-
-// Description is what the API, the portal and the command line know of a kind.
-type Description struct {
-	// Name is the endpoints' "kind": lower-case letters, digits and hyphens. "push" and "pull" are taken.
-	Name string
-	// Config lists the fields of an endpoint's "config", which anyone who may read the endpoint sees.
-	Config []Field
-	// Credentials lists the fields of its "credentials", which are sealed at rest and never shown again.
-	Credentials []Field
-	// Ports are the protocol's own, such as 5672 for AMQP. The address guard refuses the ports of other well-known services.
-	Ports []uint16
-}
-
-// Field is one setting of a kind. Every value is text.
-type Field struct {
-	// Name is the field's key, such as "queueUrl".
-	Name string
-	// Help says in one sentence what to enter.
-	Help     string
-	Required bool
-	// Address marks a config field that decides where the credentials are sent. Changing it needs them again.
-	Address bool
 }
 
 // Settings are an endpoint's values, by field name. A kind must not change the maps.
@@ -83,6 +60,9 @@ func (e *FieldError) Error() string { return e.Field + " " + e.Problem }
 type Endpoint struct {
 	TenantID string
 	ID       string
+	// ExternalID is the tenant's, and made by Ulak. A kind shows it to a third party that lets the node act for this
+	// tenant, so that no other tenant can borrow that right.
+	ExternalID string
 	Settings
 
 	// Dial must make every connection, also those to addresses that the other side names. It keeps tenants out of the
