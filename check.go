@@ -47,7 +47,7 @@ func (c Config) faults() []error {
 	return withoutNil(append([]error{
 		profilesErr, proxyErr, authoritiesErr, certificateErr, c.checkAdminKey(), c.checkEncryptionKeys(), auth.JWTOptions(c.JWT).Check(),
 		kindsErr, tracerErr, publicURLErr, originsErr, c.checkMail(), transformationsErr,
-	}, portal.Settings(c.Portal).Faults()...))
+	}, slices.Concat(portal.Settings(c.Portal).Faults(), c.sourceFaults())...))
 }
 
 func withoutNil(errs []error) []error {

@@ -10,6 +10,7 @@ import (
 	"github.com/ulak-webhooks/ulak/destination"
 	"github.com/ulak-webhooks/ulak/internal/source/nats"
 	"github.com/ulak-webhooks/ulak/internal/webhook"
+	"github.com/ulak-webhooks/ulak/source"
 )
 
 // Config configures Ulak. A zero field means its default; docs/settings.md describes each under its flag's name.
@@ -25,6 +26,8 @@ type Config struct {
 	// events. The database of DatabaseURL has an outbox without it.
 	OutboxURL string
 	NATS      NATSConfig
+	// Sources are the other brokers to take events from, each made by a package below source.
+	Sources []source.Broker
 
 	// AdminKey is the operator's bearer token.
 	AdminKey string

@@ -32,5 +32,8 @@ func (u *Ulak) newMetricsHandler(useCases *service.Service) http.Handler {
 	for _, box := range u.sources.outboxes {
 		node.Outboxes = append(node.Outboxes, box)
 	}
+	for _, feed := range u.sources.feeds {
+		node.Brokers = append(node.Brokers, feed)
+	}
 	return u.counts.Handler(node)
 }

@@ -15,16 +15,44 @@ import (
 type sources struct {
 	all      []source.Source
 	outboxes []*outbox.Outbox
+	feeds    []*source.Feed
+}
+
+func (c NATSConfig) isSet() bool { return c != NATSConfig{Consumer: c.Consumer} }
+
+func (c Config) sourceFaults() (faults []error) {
+	taken := map[string]bool{"outbox": true, "nats": c.NATS.isSet()}
+	for i, broker := range c.Sources {
+		switch {
+		case broker == nil || broker.Name() == "":
+			faults = append(faults, fmt.Errorf("ulak: Sources[%d] is nil or has no name", i))
+		case taken[broker.Name()]:
+			faults = append(faults, fmt.Errorf("ulak: Sources[%d] is named %q, as another source is", i, broker.Name()))
+		default:
+			taken[broker.Name()] = true
+			faults = append(faults, broker.Check())
+		}
+	}
+	return faults
 }
 
 // addConfigured adds those that are apart from the store. One that is down does not keep the node from starting.
 func (s *sources) addConfigured(ctx context.Context, config Config) error {
-	if config.NATS != (NATSConfig{Consumer: config.NATS.Consumer}) {
+	if config.NATS.isSet() {
 		stream, err := nats.New(nats.Options(config.NATS), config.Logger)
 		if err != nil {
 			return err
 		}
 		s.all = append(s.all, stream)
+		s.feeds = append(s.feeds, stream.Feed)
+	}
+	for _, broker := range config.Sources {
+		if broker == nil { // sourceFaults reports it
+			continue
+		}
+		feed := source.NewFeed(broker, config.Logger)
+		s.all = append(s.all, feed)
+		s.feeds = append(s.feeds, feed)
 	}
 	if config.OutboxURL == "" || config.OutboxURL == config.DatabaseURL {
 		return nil

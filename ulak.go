@@ -136,7 +136,7 @@ func (u *Ulak) assemble(ctx context.Context, profiles *profile.Set) error {
 // end Config.PublicURL with that prefix.
 func (u *Ulak) Handler() http.Handler { return u.handler }
 
-// Run delivers events, and takes in those of outboxes and NATS, until ctx ends or Close is called. It then waits for
+// Run delivers events, and takes in those of outboxes and brokers, until ctx ends or Close is called. It then waits for
 // the attempts under way, records them and returns nil. It outlasts any outage of the store.
 func (u *Ulak) Run(ctx context.Context) error {
 	if !u.running.TryLock() {

@@ -87,7 +87,7 @@ func TestNATSTerminatesAndReportsWhatItCannotAccept(t *testing.T) {
 		if !strings.Contains(reasons[sequence], c.cause) {
 			t.Errorf("%.60q was terminated with %q, want %q in it", c.body, reasons[sequence], c.cause)
 		}
-		if !regexp.MustCompile(fmt.Sprintf(`terminated.* sequence=%d .*%s`, sequence, c.cause)).MatchString(node.Output()) {
+		if !regexp.MustCompile(fmt.Sprintf(`set aside.*"sequence %d, .*%s`, sequence, c.cause)).MatchString(node.Output()) {
 			t.Errorf("the log does not report %.60q with %q", c.body, c.cause)
 		}
 	}

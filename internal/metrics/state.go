@@ -24,6 +24,7 @@ const (
 type Node struct {
 	Store         *store.Store
 	Outboxes      []Outbox
+	Brokers       []Broker
 	BlockedEvents func() map[string]int64
 }
 
@@ -86,6 +87,7 @@ func (s *state) Collect(metrics chan<- prometheus.Metric) {
 	out.flag(leaseValid, lease.Valid)
 	out.set(leasedLanes, float64(lease.Lanes))
 	out <- prometheus.MustNewConstMetric(leasesTaken, prometheus.CounterValue, float64(lease.Taken))
+	collectBrokers(s.node.Brokers, out)
 
 	var reads sync.WaitGroup
 	reads.Go(func() { out.flag(storeUp, s.collectStore(ctx, out) == nil) })

@@ -3,13 +3,14 @@ package source
 import (
 	"cmp"
 	"context"
-	"iter"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/google/uuid"
 
 	"github.com/ulak-webhooks/ulak/internal/service"
+	public "github.com/ulak-webhooks/ulak/source"
 )
 
 // A broker hands out its messages in one line, so an inbox reads this far ahead of a slow tenant to reach the others.
@@ -19,75 +20,79 @@ const (
 	inboxBytes    = 32 << 20
 )
 
-// Letter is a broker's message in an inbox. Receipt is what the broker needs to hear back about it.
-type Letter[Receipt any] struct {
-	Receipt Receipt
-	Offer   *service.Offer
-
-	id    uuid.UUID
-	bytes int
+// letter is one delivery of a broker's message. If the message comes twice, the store makes one event of its two letters.
+type letter struct {
+	message public.Message
+	id      uuid.UUID
+	offer   *service.Offer
+	number  int // in the order of arrival
 }
 
-// Inbox holds a broker's messages until each is stored or set aside, and takes their tenants in turn. They stay while
+type letterRun = Run[string, *letter]
+
+// inbox holds a broker's messages until each is stored or set aside, and takes their tenants in turn. They stay while
 // the store is away, which keeps their order. It is for one goroutine.
-type Inbox[Receipt any] struct {
-	*Turns[string, *Letter[Receipt]]
+type inbox struct {
+	*Turns[string, *letter]
 
-	held    map[uuid.UUID]*Letter[Receipt]
+	source  string
+	arrived int
+	held    map[int]*letter // by number
 	bytes   int
-	lines   map[string][]*Letter[Receipt] // those that no run has, by tenant
-	tenants []string                      // the keys of lines, in the order of their turns
+	lines   map[string][]*letter // those that no run has, by tenant
+	tenants []string             // the keys of lines, in the order of their turns
 }
 
-// NewInbox returns an Inbox that feeds the intake.
-func NewInbox[Receipt any](intake Intake) *Inbox[Receipt] {
-	return &Inbox[Receipt]{
-		Turns: NewTurns[string, *Letter[Receipt]](intake), held: map[uuid.UUID]*Letter[Receipt]{}, lines: map[string][]*Letter[Receipt]{},
-	}
+func newInbox(source string, intake Intake) *inbox {
+	return &inbox{Turns: NewTurns[string, *letter](intake), source: source, held: map[int]*letter{}, lines: map[string][]*letter{}}
 }
 
-// HasRoom reports whether more messages should be fetched.
-func (in *Inbox[Receipt]) HasRoom() bool {
+// hasRoom reports whether more messages should be fetched.
+func (in *inbox) hasRoom() bool {
 	return len(in.held) < InboxMessages && in.bytes < inboxBytes
 }
 
-// Held yields the messages that are not settled.
-func (in *Inbox[Receipt]) Held() iter.Seq[*Letter[Receipt]] { return maps.Values(in.held) }
-
-// Add takes a message. One that is held already keeps its place, and gets the newer receipt.
-func (in *Inbox[Receipt]) Add(message service.Message, receipt Receipt) {
-	if letter, again := in.held[message.ID]; again {
-		letter.Receipt = receipt
-		return
+// unsettled returns the messages that are held, in the order of their arrival.
+func (in *inbox) unsettled() []public.Message {
+	messages := make([]public.Message, 0, len(in.held))
+	for _, number := range slices.Sorted(maps.Keys(in.held)) {
+		messages = append(messages, in.held[number].message)
 	}
-	letter := &Letter[Receipt]{Receipt: receipt, Offer: message.Offer(), id: message.ID, bytes: len(message.Body)}
-	in.held[letter.id] = letter
-	in.bytes += letter.bytes
-	tenant := letter.Offer.Event.TenantID
-	in.setLine(tenant, append(in.lines[tenant], letter))
+	return messages
 }
 
-func (in *Inbox[Receipt]) setLine(tenant string, letters []*Letter[Receipt]) {
+func (in *inbox) add(message public.Message) {
+	id := messageID(message)
+	offer := service.Message{Source: in.source, ID: id, PublishedAt: believable(message.PublishedAt), Body: message.Body}.Offer()
+	in.arrived++
+	added := &letter{message: message, id: id, offer: offer, number: in.arrived}
+	in.held[added.number] = added
+	in.bytes += len(message.Body)
+	tenant := strings.TrimSpace(offer.Event.TenantID)
+	in.setLine(tenant, append(in.lines[tenant], added))
+}
+
+func (in *inbox) setLine(tenant string, letters []*letter) {
 	if _, waiting := in.lines[tenant]; !waiting {
 		in.tenants = append(in.tenants, tenant)
 	}
 	in.lines[tenant] = letters
 }
 
-// StartRuns begins to store the messages of the tenants whose turn it is.
-func (in *Inbox[Receipt]) StartRuns(ctx context.Context) {
+// startRuns begins to store the messages of the tenants whose turn it is.
+func (in *inbox) startRuns(ctx context.Context) {
 	next, share := in.Next(in.tenants)
 	if len(next) == 0 {
 		return
 	}
-	rest, room := map[string][]*Letter[Receipt]{}, TurnBytes
+	rest, room := map[string][]*letter{}, TurnBytes
 	for _, tenant := range next {
-		run, line := &Run[string, *Letter[Receipt]]{Tenant: tenant}, in.lines[tenant]
+		run, line := &letterRun{Tenant: tenant}, in.lines[tenant]
 		for _, letter := range line[:min(len(line), share.Events)] {
-			if run.bytes > 0 && run.bytes+letter.bytes > share.Bytes {
+			if run.bytes > 0 && run.bytes+len(letter.message.Body) > share.Bytes {
 				break
 			}
-			run.Add(letter, letter.Offer, letter.bytes)
+			run.Add(letter, letter.offer, len(letter.message.Body))
 		}
 		rest[tenant] = line[len(run.Items):]
 		delete(in.lines, tenant)
@@ -105,8 +110,8 @@ func (in *Inbox[Receipt]) StartRuns(ctx context.Context) {
 	}
 }
 
-// Settle returns the messages that the broker may forget. Those of a run that failed go back to the head of their line.
-func (in *Inbox[Receipt]) Settle(runs []*Run[string, *Letter[Receipt]]) (settled []*Letter[Receipt], err error) {
+// settle returns the messages that the broker may forget. Those of a run that failed go back to the head of their line.
+func (in *inbox) settle(runs []*letterRun) (settled []*letter, err error) {
 	for _, run := range runs {
 		if run.Err != nil {
 			in.setLine(run.Tenant, append(run.Items, in.lines[run.Tenant]...))
@@ -114,8 +119,8 @@ func (in *Inbox[Receipt]) Settle(runs []*Run[string, *Letter[Receipt]]) (settled
 			continue
 		}
 		for _, letter := range run.Items {
-			delete(in.held, letter.id)
-			in.bytes -= letter.bytes
+			delete(in.held, letter.number)
+			in.bytes -= len(letter.message.Body)
 		}
 		settled = append(settled, run.Items...)
 	}

@@ -7,9 +7,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/google/uuid"
-
 	"github.com/ulak-webhooks/ulak/internal/service"
+	public "github.com/ulak-webhooks/ulak/source"
 )
 
 // gatedIntake answers the tenant "slow" with what it is sent, and any other at once.
@@ -27,16 +26,16 @@ func (g gatedIntake) PublishEach(_ context.Context, offers []*service.Offer) err
 
 func TestAnInboxLetsOthersPassASlowTenantAndKeepsItsOrder(t *testing.T) {
 	intake := gatedIntake{answers: make(chan error, 1)}
-	inbox := NewInbox[int](intake)
+	inbox := newInbox("test", intake)
 	add := func(tenant string, number int) {
-		id := uuid.NewSHA1(uuid.Nil, fmt.Append(nil, number))
-		inbox.Add(service.Message{ID: id, Body: fmt.Appendf(nil, `{"tenantId":%q,"type":"a","data":1}`, tenant)}, number)
+		inbox.add(public.Message{Receipt: number, Body: fmt.Appendf(nil, `{"tenantId":%q,"type":"a","data":1}`, tenant)})
 	}
 	turn := func() (numbers []int) {
-		inbox.StartRuns(t.Context())
-		letters, _ := inbox.Settle(inbox.Collect(<-inbox.Ended()))
+		inbox.startRuns(t.Context())
+		letters, _ := inbox.settle(inbox.Collect(<-inbox.Ended()))
 		for _, letter := range letters {
-			numbers = append(numbers, letter.Receipt)
+			number, _ := letter.message.Receipt.(int)
+			numbers = append(numbers, number)
 		}
 		return numbers
 	}
@@ -45,7 +44,6 @@ func TestAnInboxLetsOthersPassASlowTenantAndKeepsItsOrder(t *testing.T) {
 		add("slow", number)
 		sent = append(sent, number)
 	}
-	add("slow", 0) // a redelivery
 	for _, number := range []int{-1, -2} {
 		add("quick", number)
 		if got := turn(); !slices.Equal(got, []int{number}) {
@@ -55,7 +53,7 @@ func TestAnInboxLetsOthersPassASlowTenantAndKeepsItsOrder(t *testing.T) {
 	intake.answers <- errors.New("the store is away")
 	settled := turn()
 	close(intake.answers)
-	for len(slices.Collect(inbox.Held())) > 0 {
+	for len(inbox.held) > 0 {
 		settled = append(settled, turn()...)
 	}
 	if !slices.Equal(settled, sent) {

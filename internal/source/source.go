@@ -30,32 +30,52 @@ const (
 	reminderEvery = time.Minute
 )
 
-// Repeat calls step until ctx ends, resting between calls for as long as it asks. After an error it backs off. An
-// outage is logged when it starts, once a minute, and when it ends.
+// Repeat calls step until ctx ends, resting between calls for as long as it asks. After an error it backs off.
 func Repeat(ctx context.Context, log *slog.Logger, step func(context.Context) (rest time.Duration, err error)) {
-	var (
-		backOff  time.Duration
-		loggedAt time.Time
-	)
+	trouble := outage{log: log}
 	for ctx.Err() == nil {
 		rest, err := step(ctx)
 		switch {
 		case ctx.Err() != nil:
 			return
 		case err != nil:
-			if backOff == 0 || time.Since(loggedAt) >= reminderEvery {
-				log.Error("cannot take in events; they wait where they are", "error", err)
-				loggedAt = time.Now()
-			}
-			backOff = min(max(2*backOff, firstRetry), slowestRetry)
-			rest = backOff
-		case backOff > 0:
-			log.Info("taking in events again")
-			backOff = 0
+			rest = trouble.note(err)
+		default:
+			trouble.end()
 		}
-		select {
-		case <-ctx.Done():
-		case <-time.After(rest):
-		}
+		sleep(ctx, rest)
 	}
+}
+
+func sleep(ctx context.Context, rest time.Duration) {
+	select {
+	case <-ctx.Done():
+	case <-time.After(rest):
+	}
+}
+
+// outage is logged when it starts, once a minute, and when it ends.
+type outage struct {
+	log      *slog.Logger
+	backOff  time.Duration
+	loggedAt time.Time
+}
+
+func (o *outage) isOn() bool { return o.backOff > 0 }
+
+// note returns how long to wait before the next try.
+func (o *outage) note(err error) time.Duration {
+	if !o.isOn() || time.Since(o.loggedAt) >= reminderEvery {
+		o.log.Error("cannot take in events; they wait where they are", "error", err)
+		o.loggedAt = time.Now()
+	}
+	o.backOff = min(max(2*o.backOff, firstRetry), slowestRetry)
+	return o.backOff
+}
+
+func (o *outage) end() {
+	if o.isOn() {
+		o.log.Info("taking in events again")
+	}
+	o.backOff = 0
 }

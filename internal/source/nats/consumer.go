@@ -22,8 +22,8 @@ const (
 	tooManyAcksPending jetstream.ErrorCode = 10121
 )
 
-// connect is needed once: from then on the client reconnects by itself.
-func (s *Source) connect() (*nats.Conn, error) {
+// dial is needed once: from then on the client reconnects by itself.
+func (s *Source) dial() (*nats.Conn, error) {
 	options := []nats.Option{
 		nats.Name("ulak"), nats.MaxReconnects(-1), nats.ReconnectWait(time.Second), nats.IgnoreAuthErrorAbort(),
 		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { s.log.Warn("NATS reports an error", "error", err) }),
@@ -39,17 +39,13 @@ func (s *Source) connect() (*nats.Conn, error) {
 }
 
 // findConsumer creates the durable consumer if there is none. One that exists is the operator's, and is never changed.
-func (r *reader) findConsumer(ctx context.Context) (jetstream.Consumer, error) {
+func (s *Source) findConsumer(ctx context.Context, js jetstream.JetStream) (jetstream.Consumer, error) {
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
-	js, err := jetstream.New(r.conn)
-	if err != nil {
-		return nil, err
-	}
-	o := r.options
+	o := s.options
 	consumer, err := js.Consumer(ctx, o.Stream, o.Consumer)
 	if errors.Is(err, jetstream.ErrConsumerNotFound) {
-		consumer, err = r.createConsumer(ctx, js)
+		consumer, err = s.createConsumer(ctx, js)
 	}
 	switch {
 	case errors.Is(err, jetstream.ErrStreamNotFound):
@@ -57,19 +53,19 @@ func (r *reader) findConsumer(ctx context.Context) (jetstream.Consumer, error) {
 	case err != nil:
 		return nil, fmt.Errorf("open consumer %s of stream %s: %w", o.Consumer, o.Stream, err)
 	}
-	if fault := r.faultOf(consumer.CachedInfo().Config, largestMessage(r.conn)); fault != "" {
+	if fault := s.faultOf(consumer.CachedInfo().Config, largestMessage(s.conn)); fault != "" {
 		return nil, fmt.Errorf("consumer %s %s; change it, or give nats-consumer a new name", o.Consumer, fault)
 	}
 	return consumer, nil
 }
 
-func (r *reader) createConsumer(ctx context.Context, js jetstream.JetStream) (jetstream.Consumer, error) {
-	o := r.options
+func (s *Source) createConsumer(ctx context.Context, js jetstream.JetStream) (jetstream.Consumer, error) {
+	o := s.options
 	config := jetstream.ConsumerConfig{
 		Durable: o.Consumer, FilterSubject: o.Subject, AckPolicy: jetstream.AckExplicitPolicy, AckWait: ackWait,
 		MaxAckPending: source.InboxMessages,
 	}
-	start, err := r.resumeAt(ctx, js)
+	start, err := s.resumeAt(ctx, js)
 	if err != nil {
 		return nil, err
 	}

@@ -56,27 +56,27 @@ func (s *Source) bookmarkName() string {
 	return fmt.Sprintf("nats %s %s %s", s.options.Stream, s.options.Consumer, s.options.Subject)
 }
 
-func (r *reader) saveProgress(ctx context.Context) error {
-	if r.progress.reached == r.progress.saved {
+func (s *Source) saveProgress(ctx context.Context) error {
+	if s.progress.reached == s.progress.saved {
 		return nil
 	}
-	err := r.intake.SaveBookmark(ctx, r.bookmarkName(), r.progress.reached)
+	err := s.intake.SaveBookmark(ctx, s.bookmarkName(), s.progress.reached)
 	if err == nil {
-		r.progress.saved = r.progress.reached
+		s.progress.saved = s.progress.reached
 	}
 	return err
 }
 
 // resumeAt returns the sequence at which a new consumer starts, or zero for the stream's first message.
-func (r *reader) resumeAt(ctx context.Context, js jetstream.JetStream) (uint64, error) {
-	if err := r.saveProgress(ctx); err != nil {
+func (s *Source) resumeAt(ctx context.Context, js jetstream.JetStream) (uint64, error) {
+	if err := s.saveProgress(ctx); err != nil {
 		return 0, err
 	}
-	bookmark, err := r.intake.Bookmark(ctx, r.bookmarkName())
+	bookmark, err := s.intake.Bookmark(ctx, s.bookmarkName())
 	if err != nil || bookmark.Sequence == 0 {
 		return 0, err
 	}
-	stream, err := js.Stream(ctx, r.options.Stream)
+	stream, err := js.Stream(ctx, s.options.Stream)
 	if err != nil {
 		return 0, fmt.Errorf("read the stream's info, to resume where the deleted consumer was: %w", err)
 	}
