@@ -26,20 +26,35 @@ func (r URLRules) CheckURL(ctx context.Context, raw string, httpsOnly bool) (str
 	if err != nil {
 		return "", err
 	}
-	ctx, cancel := context.WithTimeout(ctx, saveLookupTimeout)
-	defer cancel()
 	p := peer{host: t.host, port: t.port, protocol: Protocol{NeedsTLS: httpsOnly && t.scheme == "http"}}
-	var refused *refusal
-	_, err = r.guard.permitted(ctx, p)
-	if _, unresolved := errors.AsType[*lookupError](err); unresolved {
-		refused = p.restriction()
-	} else {
-		refused, _ = errors.AsType[*refusal](err)
-	}
-	if refused != nil {
+	if refused := r.refusalOf(ctx, p); refused != nil {
 		return "", invalidURL(refused)
 	}
 	return normal, nil
+}
+
+// CheckAddress is CheckURL for the host:port of another protocol. Its error names field.
+func (r URLRules) CheckAddress(ctx context.Context, field, address string, protocol Protocol) error {
+	var t target
+	refused := t.setAuthority(address)
+	if refused == nil {
+		refused = r.refusalOf(ctx, peer{host: t.host, port: t.port, protocol: protocol})
+	}
+	if refused != nil {
+		return webhook.Invalid(string(refused.reason), field, "%s", refused.detail)
+	}
+	return nil
+}
+
+func (r URLRules) refusalOf(ctx context.Context, p peer) *refusal {
+	ctx, cancel := context.WithTimeout(ctx, saveLookupTimeout)
+	defer cancel()
+	_, err := r.guard.permitted(ctx, p)
+	if _, unresolved := errors.AsType[*lookupError](err); unresolved {
+		return p.restriction()
+	}
+	refused, _ := errors.AsType[*refusal](err)
+	return refused
 }
 
 // TokenNeedsTLS explains the refusal of a token URL that starts with http://.

@@ -37,7 +37,7 @@ func (d dialer) dial(ctx context.Context, _, address string) (net.Conn, error) {
 	if err != nil {
 		return nil, errNoDescriptor
 	}
-	// Without a Progress nobody says when the connection is idle, so it keeps its place until it is closed.
+	// Without a Progress it is for the caller to say when the connection is idle.
 	if p, ok := ctx.Value(ProgressKey{}).(*Progress); ok {
 		p.keep(reserved)
 	}

@@ -76,6 +76,8 @@ func (p peer) restriction() *refusal {
 		return refuse(reasonLocalName, "%s is a local name; use a public host, %s", p.host.name, allowRemedy)
 	case servicePorts[p.port] != "" && !slices.Contains(p.protocol.Ports, p.port):
 		return refuse(reasonPort, "port %d belongs to %s; give the receiver another port, %s", p.port, servicePorts[p.port], allowRemedy)
+	case p.protocol.NeedsTLS && p.protocol.Name != "":
+		return refuse(reasonPlainHTTP, "the endpoint's profile sends only over TLS; connect to %s with TLS, %s", p.protocol.Name, allowRemedy)
 	case p.protocol.NeedsTLS:
 		return refuse(reasonPlainHTTP, "the endpoint's profile sends only over https; give the receiver an https:// URL, %s", allowRemedy)
 	}

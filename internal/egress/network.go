@@ -59,9 +59,11 @@ func (n *Network) MostAttempts() int { return n.sockets.limit / dialSockets }
 
 // Protocol is what the guard needs to know of the connections that a dialer makes.
 type Protocol struct {
+	// Name is what people call it. It is empty for webhooks over HTTP.
+	Name string
 	// Ports are the protocol's own, which the guard refuses to others.
 	Ports []uint16
-	// NeedsTLS marks plain http for a profile that asks for https. It reaches only the allowed networks.
+	// NeedsTLS marks a connection in the clear for a profile that asks for https. It reaches only the allowed networks.
 	NeedsTLS bool
 }
 

@@ -27,11 +27,12 @@ type sockets struct {
 	open    int
 	unused  list.List     // of *socket, the longest unused first
 	changed chan struct{} // set while a dial waits for room
+	holders map[string]*holder
 }
 
 func newSockets(descriptors int) *sockets {
 	spare := max(descriptors/8, dialSockets)
-	return &sockets{spare: semaphore.NewWeighted(int64(spare)), limit: max(descriptors-spare, dialSockets)}
+	return &sockets{spare: semaphore.NewWeighted(int64(spare)), limit: max(descriptors-spare, dialSockets), holders: map[string]*holder{}}
 }
 
 // socket is one dial, and then its connection. The lock of its owner guards all but the connection.
@@ -43,6 +44,7 @@ type socket struct {
 	users   int
 	place   *list.Element // in unused
 	evicted bool
+	holder  *holder
 }
 
 // reserve makes room for a dial, which stop ends. The socket starts with one user.
@@ -88,6 +90,7 @@ func (c *socket) shrinkTo(weight int) {
 	c.weight = weight
 	if weight == 0 {
 		c.leaveUnused()
+		c.leaveHolder()
 	}
 	c.owner.wakeDials()
 }
@@ -137,9 +140,13 @@ func (c *socket) dropUser() {
 	defer c.owner.mu.Unlock()
 	c.users--
 	if c.users == 0 && c.weight > 0 {
-		c.place = c.owner.unused.PushBack(c)
-		c.owner.wakeDials()
+		c.joinUnused()
 	}
+}
+
+func (c *socket) joinUnused() {
+	c.place = c.owner.unused.PushBack(c)
+	c.owner.wakeDials()
 }
 
 // spareResolver looks names up with the spare descriptors.

@@ -136,6 +136,7 @@ func (s *Service) applyDestination(p *webhook.EndpointPatch, e *webhook.Endpoint
 		return false, invalidValue("config", "%v", err)
 	}
 	e.Config = config
+	e.Place = s.kinds.Place(e)
 	e.Credentials.Destination = credentials
 	return newServer, nil
 }

@@ -73,6 +73,9 @@ func (m Manager) createEndpoint(
 	if !fields.Secret.HasValue() {
 		fields.Secret = webhook.Set(format.NewSecret())
 	}
+	if err := s.checkPlace(ctx, s.egress.URLRules, fields, *endpoint); err != nil {
+		return nil, err
+	}
 	if err := s.apply(fields, endpoint, time.Now()); err != nil {
 		return nil, err
 	}
@@ -113,6 +116,9 @@ func (m Manager) UpdateEndpointIf(
 		if _, err := m.service.egress.CheckURL(ctx, current.URL, true); err != nil {
 			return nil, err
 		}
+	}
+	if err := m.service.checkPlace(ctx, m.service.egress.URLRules, patch, *current); err != nil {
+		return nil, err
 	}
 	change := func(e *webhook.Endpoint, now time.Time) error {
 		if err := precondition(e); err != nil {

@@ -80,7 +80,7 @@ func (o Operator) Import(ctx context.Context, in Import) (report ImportReport, e
 		faults   = make([]error, len(in.Records))
 		scope    = store.ImportScope{Counted: in.Count}
 		written  []endpointVersions
-		urlRules = s.egress.LookUp(ctx, urlsOf(in.Records))
+		urlRules = s.egress.LookUp(ctx, s.urlsOf(in.Records))
 	)
 	for i, record := range in.Records {
 		switch {

@@ -29,10 +29,19 @@ type EndpointRecord struct {
 	httpsRefusal error
 }
 
-func urlsOf(records []Record) (urls []string) {
+// blank returns an endpoint of the record's kind, with nothing set.
+func (r *EndpointRecord) blank(s *Service) webhook.Endpoint {
+	kind, _ := s.kindIn(&r.Patch, webhook.PushEndpoint) // checkEndpointRecord reports an unknown one
+	return *blankEndpoint(r.TenantID, r.ID, kind, s.defaultProfile)
+}
+
+func (s *Service) urlsOf(records []Record) (urls []string) {
 	for _, record := range records {
 		if e := record.Endpoint; e != nil {
 			urls = append(urls, e.Patch.URL.Value, e.Patch.OAuth2.Value.TokenURL.Value)
+			for _, address := range s.locate(e.Patch, e.blank(s)).Addresses {
+				urls = append(urls, "https://"+address)
+			}
 		}
 	}
 	return urls
@@ -72,6 +81,9 @@ func (s *Service) checkEndpointRecord(ctx context.Context, rules egress.URLRules
 		}
 		_, r.httpsRefusal = rules.CheckURL(ctx, url, true)
 		r.Patch.URL = webhook.Set(url)
+	}
+	if err := s.checkPlace(ctx, rules, r.Patch, r.blank(s)); err != nil {
+		return err
 	}
 	scope.Tenants = append(scope.Tenants, r.TenantID)
 	scope.Endpoints = append(scope.Endpoints, store.Name{TenantID: r.TenantID, Text: r.ID})

@@ -89,6 +89,7 @@ func (o *Options) settings() []setting {
 		{"nats-credentials", text(&o.NATS.CredentialsFile), "path of a NATS .creds file"},
 
 		{"profile", text(&o.Profile), "profile of new endpoints"},
+		{"destination", kinds(&o.Destinations), "kind of queue or bucket to which tenants may send, beside URLs"},
 		{"allow-network", networks(&o.AllowNetworks), "network that endpoints may reach although it is not public"},
 		{"egress-proxy", text(&o.Egress.ProxyURL), "HTTP proxy through which deliveries leave, as in http://proxy.internal:3128"},
 		{"egress-ca", text(&o.Egress.CAFile), "path of PEM certificates that deliveries trust beside the system's"},

@@ -28,6 +28,11 @@ func (s *Store) scanEndpoint(row Row) (*webhook.Endpoint, error) {
 		&e.Key, &e.TenantID, &e.ID, &e.Kind, &e.URL, &e.UID, query.JSON(&e.EndpointSettings), &e.Status, &e.StatusReason,
 		query.Time(&e.StatusSince), query.Time(&e.CreatedAt), query.Time(&e.UpdatedAt), &keyID, &sealed,
 	}, query.HealthFields(&e.Health)...)...)
+	if e.Kind != webhook.PushEndpoint {
+		// The column serves every kind, so that searches, incidents and replays find each by its host.
+		e.Place = e.URL
+		e.URL = ""
+	}
 	if err == nil {
 		s.unseal(&e, keyID, sealed)
 		e.Blocked = s.blockedByProfile[e.Profile]
@@ -171,7 +176,7 @@ func (t *txn) writeEndpoint(tenant webhook.Key, e *webhook.Endpoint) {
 		keyID, sealed = t.store.seal(e)
 	}
 	e.UpdatedAt = t.now
-	t.execOnCommit(upsertEndpoint, e.Key, tenant, e.ID, string(e.Kind), e.URL, e.UID, toJSON(e.EndpointSettings),
+	t.execOnCommit(upsertEndpoint, e.Key, tenant, e.ID, string(e.Kind), e.Address(), e.UID, toJSON(e.EndpointSettings),
 		string(e.Status), string(e.StatusReason), query.Micros(e.StatusSince), query.Micros(stoppedAt), query.Micros(e.CreatedAt),
 		t.changes.Now, query.Micros(e.Health.ResetAt), e.Health.ProbeAsks, keyID, sealed)
 	put(&t.health, e.Key, &e.Health)

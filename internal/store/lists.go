@@ -122,7 +122,7 @@ func (s *Store) Endpoints(ctx context.Context, filter EndpointFilter, request Pa
 	// A URL is often pasted with a slash more than was saved.
 	if wanted := fold.Text(strings.TrimSpace(filter.Text)); wanted != "" {
 		return query.PageOfMatches(ctx, s.db, list, request, func(e *webhook.Endpoint) bool {
-			return strings.Contains(fold.Text(e.URL+"/\n"+e.ID+"\n"+e.Description), wanted)
+			return strings.Contains(fold.Text(e.Address()+"/\n"+e.ID+"\n"+e.Description), wanted)
 		})
 	}
 	return list.Page(ctx, s.db, request)

@@ -1,6 +1,7 @@
 package webhook
 
 import (
+	"cmp"
 	"slices"
 	"time"
 )
@@ -43,6 +44,8 @@ type Endpoint struct {
 	Kind     EndpointKind // this never changes
 	EndpointSettings
 	Credentials Credentials
+	// Place is where a registered kind says that it delivers, as KIND://HOST/NAME. It is for people, and is never dialled.
+	Place string
 
 	// Blocked is what its profile keeps from it. The store fills it in.
 	Blocked Blocklist
@@ -57,6 +60,9 @@ type Endpoint struct {
 
 // IsPull reports whether polls take the endpoint's deliveries.
 func (e *Endpoint) IsPull() bool { return e.Kind == PullEndpoint }
+
+// Address returns the endpoint's URL or its Place. A pull endpoint has neither.
+func (e *Endpoint) Address() string { return cmp.Or(e.URL, e.Place) }
 
 // Skips returns why the endpoint gets no delivery of event, or "" if it gets one.
 func (e *Endpoint) Skips(event *Event) SkipReason {

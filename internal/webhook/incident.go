@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// HostOf returns the host name of an endpoint's URL in lower case, without the port. An endpoint without a URL has none.
+// HostOf returns the host name of an endpoint's Address in lower case, without the port.
 func HostOf(address string) string {
 	parsed, err := url.Parse(address)
 	if err != nil {

@@ -60,7 +60,7 @@ func (s ReplaySelection) SoleEndpoint() string {
 
 // Reaches reports whether an endpoint, of a tenant that the selection covers, is selected.
 func (s ReplaySelection) Reaches(e *Endpoint) bool {
-	return (len(s.EndpointIDs) == 0 || slices.Contains(s.EndpointIDs, e.ID)) && (s.Host == "" || s.Host == HostOf(e.URL))
+	return (len(s.EndpointIDs) == 0 || slices.Contains(s.EndpointIDs, e.ID)) && (s.Host == "" || s.Host == HostOf(e.Address()))
 }
 
 // Covers reports whether an event has one of the selection's types, its tag and its channel.

@@ -28,9 +28,20 @@ type supervised struct {
 	timeout     time.Duration
 	credentials []string // the longest first, since one may hold another
 	keptBytes   int
+	batchSize   int
+	connections egress.Connections
 }
 
-func (s Sender) registered(endpoint *webhook.Endpoint, timeout time.Duration) (d *supervised) {
+// registered returns what sends to an endpoint of a registered kind.
+func (s Sender) registered(endpoint *webhook.Endpoint, timeout time.Duration, httpsOnly bool) destination.Destination {
+	d := s.supervise(endpoint, timeout, httpsOnly)
+	if d.err == nil && d.batchSize > 1 {
+		return &gatherer{inner: d, most: d.batchSize}
+	}
+	return d
+}
+
+func (s Sender) supervise(endpoint *webhook.Endpoint, timeout time.Duration, httpsOnly bool) (d *supervised) {
 	settings := destination.Settings{Config: endpoint.Config, Credentials: endpoint.Credentials.Destination}
 	credentials := slices.SortedFunc(maps.Values(settings.Credentials), func(a, b string) int { return len(b) - len(a) })
 	d = &supervised{timeout: timeout, credentials: credentials, keptBytes: s.KeptBytes}
@@ -40,11 +51,13 @@ func (s Sender) registered(endpoint *webhook.Endpoint, timeout time.Duration) (d
 		return d
 	}
 	defer failOnPanic(&d.err)
+	d.batchSize = kind.Describe().BatchSize
+	d.connections = s.Network.Connections(endpoint.TenantID + " " + endpoint.ID)
 	d.inner, d.err = kind.Destination(destination.Endpoint{
 		TenantID: endpoint.TenantID,
 		ID:       endpoint.ID,
 		Settings: settings,
-		Dial:     explaining(s.Network.Dialer(egress.Protocol{Ports: kind.Describe().Ports})),
+		Dial:     explaining(d.connections.Dialer(s.Kinds.Protocol(endpoint, httpsOnly))),
 		RootCAs:  s.Network.RootCAs,
 	})
 	return d
@@ -98,6 +111,8 @@ func (d *supervised) send(ctx context.Context, messages []destination.Message) (
 	}
 	ctx, cancel := context.WithTimeout(ctx, d.timeout)
 	defer cancel()
+	release := d.connections.Use()
+	defer release()
 	results = d.inner.Send(ctx, messages)
 	if len(results) != len(messages) {
 		return nil, fmt.Errorf("the destination reported %d results for %d messages; the operator must mend it", len(results),

@@ -48,8 +48,8 @@ func (s Sender) Route(endpoint *webhook.Endpoint) *Route {
 	route := &Route{Endpoint: endpoint, Policy: s.Profiles.Policy(endpoint.Profile), payloads: payload.New(s.Profiles, s.Scripts, endpoint)}
 	timeout := cmp.Or(endpoint.Timeout, route.Policy.Timeout)
 	if endpoint.Kind != webhook.PushEndpoint {
-		route.address = string(endpoint.Kind) + ":"
-		route.destination = s.registered(endpoint, timeout)
+		route.address = cmp.Or(endpoint.Place, string(endpoint.Kind)+":")
+		route.destination = s.registered(endpoint, timeout, route.Policy.HTTPSOnly)
 		return route
 	}
 	route.address = endpoint.URL

@@ -1,0 +1,37 @@
+package settings
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ulak-webhooks/ulak/destination"
+)
+
+// builtInKinds returns the kinds that the binary can turn on. Making one costs nothing.
+func builtInKinds() []destination.Kind {
+	return []destination.Kind{}
+}
+
+// kinds reads the names of built-in kinds. One that is named twice is turned on once.
+func kinds(field *[]destination.Kind) value {
+	available := builtInKinds()
+	var names []string
+	for _, kind := range available {
+		names = append(names, kind.Describe().Name)
+	}
+	return value{form: strings.Join(names, "|") + "...", repeatable: true, set: func(items []string) error {
+		*field = nil
+		isOn := map[int]bool{}
+		for _, name := range strings.Fields(strings.Join(items, " ")) {
+			i := slices.Index(names, strings.ToLower(name))
+			if i < 0 {
+				return NotA(name, "kind of destination", "one of "+strings.Join(names, ", "))
+			}
+			if !isOn[i] {
+				*field = append(*field, available[i])
+			}
+			isOn[i] = true
+		}
+		return nil
+	}}
+}
