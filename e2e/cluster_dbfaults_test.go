@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/ulak-webhooks/ulak/e2e/harness"
+	"github.com/ulak-webhooks/ulak/e2e/servers"
 	"github.com/ulak-webhooks/ulak/internal/pgtest"
 )
 
@@ -40,11 +41,12 @@ func expectEveryPublishAnswered(t *testing.T, statuses map[int]int) {
 }
 
 // startProxiedCluster gives each node a proxy of its own, and returns once the load is spread over them.
-func startProxiedCluster(t *testing.T) (c *cluster, proxies []*dbProxy, load *traffic) {
+func startProxiedCluster(t *testing.T) (c *cluster, proxies []*servers.Relay, load *traffic) {
 	url := pgtest.URL(t)
 	c = startCluster(t, url, func() string {
-		proxies = append(proxies, startDBProxy(t, url))
-		return proxies[len(proxies)-1].url
+		proxy, through := servers.RelayURL(t, url)
+		proxies = append(proxies, proxy)
+		return through
 	})
 	load = startTraffic(t, c.nodes...)
 	c.awaitSpread()
@@ -57,7 +59,7 @@ func TestClusterOutlastsCutConnections(t *testing.T) {
 	var slowest time.Duration
 	for range 5 {
 		for _, proxy := range proxies {
-			proxy.cut()
+			proxy.Cut()
 		}
 		cut := time.Now()
 		slowest = max(slowest, load.awaitFlow(cut))
@@ -71,14 +73,14 @@ func TestClusterOutlastsStalledConnections(t *testing.T) {
 	t.Parallel()
 	c, proxies, load := startProxiedCluster(t)
 	for _, proxy := range proxies {
-		proxy.stall()
+		proxy.SetStalled(true)
 	}
 	stalled := time.Now()
 	load.awaitAnswers(stalled, http.StatusServiceUnavailable, c.nodes...)
 	awaitReadiness(t, http.StatusServiceUnavailable, c.nodes[0])
 
 	for _, proxy := range proxies {
-		proxy.heal()
+		proxy.SetStalled(false)
 	}
 	healed := time.Now()
 	t.Logf("silent for %v; recovered %v later", healed.Sub(stalled).Round(10*time.Millisecond), load.awaitFlow(healed))

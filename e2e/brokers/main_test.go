@@ -7,10 +7,14 @@ import (
 	"testing"
 
 	"github.com/ulak-webhooks/ulak/e2e/harness"
+	"github.com/ulak-webhooks/ulak/e2e/servers"
 )
 
 func TestMain(m *testing.M) {
 	// These tests mostly wait for other programs, so they need not take turns on two cores. The command line overrides this.
 	_ = flag.Set("test.parallel", "4")
-	os.Exit(harness.Main(m))
+	servers.IsolateFromAWS()
+	status := harness.Main(m)
+	servers.StopShared()
+	os.Exit(status)
 }

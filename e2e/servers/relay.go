@@ -2,6 +2,7 @@ package servers
 
 import (
 	"net"
+	"net/url"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -45,6 +46,18 @@ func StartRelay(tb testing.TB, server string) *Relay {
 		}
 	}()
 	return r
+}
+
+// RelayURL starts a Relay to the server of a URL, and returns the URL that leads through it.
+func RelayURL(tb testing.TB, serverURL string) (*Relay, string) {
+	tb.Helper()
+	through, err := url.Parse(serverURL)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	r := StartRelay(tb, through.Host)
+	through.Host = r.Address
+	return r, through.String()
 }
 
 func (r *Relay) connect(client net.Conn, address string) {
