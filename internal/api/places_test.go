@@ -47,7 +47,7 @@ func TestAKindsAddressPassesTheOutboundRulesWhenItIsSaved(t *testing.T) {
 		c.Post("T/endpoints", `{"kind":"located","config":`+config+`}`).Refused(422, code, "--allow-network")
 		c.Patch("T/endpoints/e", `{"config":`+config+`}`).Refused(422, code)
 		record := fmt.Sprintf(`{"record":"endpoint","tenantId":%q,"id":"i","kind":"located","config":%s}`, c.Tenant, config)
-		c.Post("/api/v1/import", `{"records":[`+record+`]}`).Want(200, `{"results":[{"error":{"code":"`+code+`"}}]}`)
+		c.Post("/api/v1/import", `{"records":[`+record+`]}`).Want(200, `{"results":[{"code":"`+code+`"}]}`)
 	}
 	c.Patch("T/endpoints/e", `{"config":{"broker":"127.0.0.1:6379","tls":"false"}}`).Want(200, `{}`)
 }
