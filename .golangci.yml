@@ -61,6 +61,9 @@ linters:
             - &jsonhttp github.com/ulak-webhooks/ulak/internal/jsonhttp
             - &payload github.com/ulak-webhooks/ulak/internal/payload
             - &destinations github.com/ulak-webhooks/ulak/internal/destination/
+            - &kinds github.com/ulak-webhooks/ulak/destination/
+            - &broker github.com/ulak-webhooks/ulak/internal/broker/
+            - &sources github.com/ulak-webhooks/ulak/source
             - &store github.com/ulak-webhooks/ulak/internal/store$
             - &store-parts github.com/ulak-webhooks/ulak/internal/store/
             - &dispatch github.com/ulak-webhooks/ulak/internal/dispatch
@@ -79,7 +82,10 @@ linters:
             - &root github.com/ulak-webhooks/ulak$
 
         # Receivers and destinations of other programs import these, so libraries are listed too.
-        destination: {list-mode: strict, files: ["**/destination/**", "!**/internal/**", "!$test"], allow: [$gostd, *destination]}
+        destination:
+          list-mode: strict
+          files: ["**/destination/*.go", "**/destinationtest/**", "!$test"]
+          allow: [$gostd, *destination]
         webhook:
           list-mode: strict
           files: ["**/internal/webhook/**", "!$test"]
@@ -99,6 +105,10 @@ linters:
           <<: *only
           files: ["**/internal/destination/**", "!$test"]
           allow: [*destination, *webhook, *profile, *egress, *payload, *destinations]
+        brokers:
+          <<: *only
+          files: ["**/{destination,source}/{sqs,eventbridge,s3,kafka,rabbitmq}/**", "**/internal/broker/**", "!$test"]
+          allow: [*destination, *webhook, *await, *keypair, *egress, *destinations, *broker, *sources]
         store:
           <<: *only
           files: ["**/internal/store/**", "!$test"]
@@ -121,7 +131,7 @@ linters:
         client: {<<: *only, files: ["**/internal/client/**", "!$test"], allow: [*webhook, *wire]}
         importer: {<<: *only, files: ["**/internal/importer/**", "!$test"], allow: [*webhook, *address, *await, *catalog, *wire, *client, *importer]}
         diagnose: {<<: *only, files: ["**/internal/diagnose/**", "!$test"], allow: [*webhook, *profile]}
-        settings: {<<: *only, files: ["**/internal/settings/**", "!$test"], allow: [*webhook, *mail, *root]}
+        settings: {<<: *only, files: ["**/internal/settings/**", "!$test"], allow: [*destination, *webhook, *mail, *kinds, *sources, *root]}
         server: {<<: *only, files: ["**/internal/server/**", "!$test"], allow: [*webhook, *datadir, *descriptors, *keypair, *root, *settings]}
         admin:
           <<: *only

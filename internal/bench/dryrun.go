@@ -10,7 +10,6 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/ulak-webhooks/ulak/internal/await"
 	"github.com/ulak-webhooks/ulak/internal/wire"
 )
 
@@ -67,15 +66,10 @@ func (r *rig) dryRun(ctx context.Context, members string) (count wire.ReplayCoun
 }
 
 func (r *rig) awaitDeadLetters(ctx context.Context, want int) error {
-	ctx, cancel := context.WithTimeout(ctx, time.Hour)
-	defer cancel()
-	for await.Sleep(ctx, time.Second) {
+	return pollUntil(ctx, "the dead letters", time.Second, time.Hour, func() (bool, error) {
 		count, err := r.dryRun(ctx, "")
-		if err != nil || count.DisabledCount == want {
-			return err
-		}
-	}
-	return ctx.Err()
+		return count.DisabledCount == want, err
+	})
 }
 
 func (b *bench) timeDryRuns(ctx context.Context, r *rig, dead load) error {

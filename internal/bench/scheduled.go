@@ -101,14 +101,9 @@ func (r *rig) moveEndpointHere(ctx context.Context, l load) error {
 }
 
 func (r *rig) awaitNonePending(ctx context.Context, tenantID string) error {
-	ctx, cancel := context.WithTimeout(ctx, time.Hour)
-	defer cancel()
-	for await.Sleep(ctx, 250*time.Millisecond) {
+	return pollUntil(ctx, "every delivery to end", 250*time.Millisecond, time.Hour, func() (bool, error) {
 		var page bytes.Buffer
 		err := r.call(ctx, http.MethodGet, "/tenants/"+tenantID+"/deliveries?status=pending&limit=1", nil, "", &page)
-		if err != nil || !bytes.Contains(page.Bytes(), []byte(`"pending"`)) {
-			return err
-		}
-	}
-	return ctx.Err()
+		return !bytes.Contains(page.Bytes(), []byte(`"pending"`)), err
+	})
 }

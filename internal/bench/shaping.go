@@ -118,12 +118,9 @@ func (b *bench) deliverBesideHostileScripts(ctx context.Context, r *rig, neighbo
 
 // awaitFailure makes sure that a script has met its limit, or the memory figures would say nothing about it.
 func (r *rig) awaitFailure(ctx context.Context, l load) error {
-	for began := time.Now(); time.Since(began) < 2*time.Minute; time.Sleep(200 * time.Millisecond) {
+	return pollUntil(ctx, "the script "+l.prefix+" to fail", 200*time.Millisecond, 2*time.Minute, func() (bool, error) {
 		var endpoint strings.Builder
 		err := r.call(ctx, http.MethodGet, l.endpointPath(0), nil, "", &endpoint)
-		if err != nil || hasFailed.MatchString(endpoint.String()) {
-			return err
-		}
-	}
-	return fmt.Errorf("the script %q has not failed in two minutes", l.prefix)
+		return hasFailed.MatchString(endpoint.String()), err
+	})
 }
