@@ -55,6 +55,9 @@ var calls = map[string]call{
 
 	"tryTransformation": {needs: manage, body: `{"code":"function handler(w) { return w }"}`},
 
+	"listDestinationKinds":      {needs: read, shared: true},
+	"getDestinationPermissions": {needs: manage, body: `{"config":{"box":"a"}}`},
+
 	"pollEndpoint":          {needs: poll, pull: true},
 	"acknowledgeDeliveries": {needs: poll, pull: true, body: `{"deliveryIds":[]}`},
 
@@ -169,6 +172,7 @@ func TestEveryRouteChecksItsCaller(t *testing.T) {
 		Transformations: "tenants",
 		JWT:             ulak.JWTConfig{Secret: jwtSecret},
 		PublicURL:       "https://hooks.example",
+		Destinations:    withLocker().Destinations,
 		Mail:            ulak.MailConfig{Sender: &apitest.Mailbox{}},
 	}
 	apitest.OnEachStore(t, config, func(t *testing.T, s *apitest.Server) {
@@ -202,6 +206,9 @@ func walk(t *testing.T, c apitest.Client, route apitest.Route, row call, otherTe
 		collection, _, _ := strings.Cut(step, "/")
 		if collection == "tenants" {
 			return step
+		}
+		if collection == "destination-kinds" { // every tenant has them
+			return collection + "/locker"
 		}
 		namesThing = true
 		if row.pull {

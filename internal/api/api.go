@@ -48,6 +48,7 @@ func New(options Options) http.Handler {
 	s := &server{Options: options, mux: http.NewServeMux(), methods: map[string][]string{}}
 	s.addTenantRoutes()
 	s.addEndpointRoutes()
+	s.addDestinationRoutes()
 	s.addFilterRoutes()
 	s.addTransformationRoute()
 	s.addPullRoutes()

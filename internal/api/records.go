@@ -20,6 +20,7 @@ func exportTenant(t webhook.Tenant) wire.TenantRecord {
 		PublishRate:  t.PublishRate,
 		ThrottleRate: t.ThrottleRate,
 		Metadata:     t.Metadata,
+		ExternalID:   t.ExternalID,
 		CreatedAt:    wire.Instant(t.CreatedAt),
 	}
 }
@@ -27,7 +28,7 @@ func exportTenant(t webhook.Tenant) wire.TenantRecord {
 func importTenant(r *wire.TenantRecord) service.Record {
 	return service.Record{Tenant: &service.TenantRecord{
 		ID: r.ID, UID: r.UID, Name: r.Name, MaxEndpoints: r.MaxEndpoints, PublishRate: r.PublishRate,
-		ThrottleRate: r.ThrottleRate, Metadata: r.Metadata, CreatedAt: time.Time(r.CreatedAt),
+		ThrottleRate: r.ThrottleRate, Metadata: r.Metadata, ExternalID: r.ExternalID, CreatedAt: time.Time(r.CreatedAt),
 	}}
 }
 

@@ -13,7 +13,7 @@ import (
 func showTenant(t webhook.Tenant) wire.Tenant {
 	return wire.Tenant{
 		ID: t.ID, Name: t.Name, Limits: wire.TenantLimits{Endpoints: t.MaxEndpoints, PublishRate: t.PublishRate}, CreatedAt: t.CreatedAt,
-		Metadata: t.Metadata,
+		Metadata: t.Metadata, ExternalID: t.ExternalID,
 	}
 }
 

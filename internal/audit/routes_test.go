@@ -16,6 +16,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/ulak-webhooks/ulak"
+	"github.com/ulak-webhooks/ulak/destination"
 	"github.com/ulak-webhooks/ulak/internal/apitest"
 	"github.com/ulak-webhooks/ulak/internal/pgtest"
 	"github.com/ulak-webhooks/ulak/internal/portal"
@@ -52,6 +53,8 @@ var calls = map[string]call{
 	"POST" + tenant + "/filters/test":         {body: `{"filter":"true"}`},
 	"POST" + tenant + "/transformations/test": {body: `{"code":"function handler(w) { return w }"}`},
 	"POST" + app + "/msg":                     {body: `{"eventType":"a","payload":{}}`},
+
+	"POST" + tenant + "/destination-kinds/{kind}/permissions": {},
 
 	"PUT" + tenant:                                        {action: "tenant.updated", body: `{"name":"private@example.com"}`, after: "{endpoint}"},
 	"PATCH" + tenant:                                      {action: "tenant.updated", body: `{"metadata":{"a":"private@example.com"}}`, after: "{endpoint}"},
@@ -164,7 +167,7 @@ func TestEveryRouteThatChangesSomethingLeavesARecord(t *testing.T) {
 	t.Parallel()
 	server := apitest.Start(t, ulak.Config{
 		DatabaseURL: pgtest.URL(t), PublicURL: "https://hooks.example", Mail: ulak.MailConfig{Sender: discardMail{}},
-		Transformations: "tenants",
+		Transformations: "tenants", Destinations: []destination.Kind{apitest.Locker{}},
 	})
 	db, err := pgx.Connect(t.Context(), server.Config.DatabaseURL)
 	check(t, err)

@@ -38,6 +38,8 @@ func (s *scene) create(name string) string {
 	switch name {
 	case "{tenant}":
 		return c.Tenant
+	case "{kind}":
+		return "locker"
 	case "{app}":
 		s.fill("{endpoint}")
 		return c.Tenant

@@ -137,9 +137,13 @@ func applyHeaders(c Change[map[string]*string], e *webhook.Endpoint, reserved fu
 	}
 	// Stored values are never shown, so they must not be collectable by pointing the endpoint at another server.
 	if newOrigin && len(headers) > 0 {
+		moving := "the URL's origin"
+		if e.IsDestination() {
+			moving = "the address in config"
+		}
 		return webhook.Invalid("headers_required", "headers",
-			"the URL's origin changes, so the stored headers %s would go to another server; "+
-				`give each again or as null, or drop them all with "headers":null`, strings.Join(slices.Sorted(maps.Keys(headers)), ", "))
+			"%s changes, so the stored headers %s would go to another server; "+
+				`give each again or as null, or drop them all with "headers":null`, moving, strings.Join(slices.Sorted(maps.Keys(headers)), ", "))
 	}
 	for name, value := range c.Value {
 		if value != nil {

@@ -11,8 +11,6 @@ import (
 	"github.com/ulak-webhooks/ulak/internal/webhook"
 )
 
-const longestDestinationValue = 8192
-
 // Kinds lists the kinds of endpoint that this node knows: push, pull and the registered ones.
 func (s *Service) Kinds() []webhook.EndpointKind {
 	return append([]webhook.EndpointKind{webhook.PushEndpoint, webhook.PullEndpoint}, slices.Sorted(maps.Keys(s.kinds))...)
@@ -24,7 +22,10 @@ func (s *Service) kindIn(p *webhook.EndpointPatch, current webhook.EndpointKind)
 		return current, nil
 	}
 	kind, err := oneOf("kind", webhook.EndpointKind(p.Kind.Value), s.Kinds()...)
-	return cmp.Or(kind, webhook.PushEndpoint), err
+	if err != nil {
+		return "", invalidValue("kind", "%v; the operator turns further kinds on with --destination", err)
+	}
+	return cmp.Or(kind, webhook.PushEndpoint), nil
 }
 
 // fitKind refuses what an endpoint of that kind cannot have.
@@ -100,15 +101,16 @@ func fitRegistered(p *webhook.EndpointPatch, kind webhook.EndpointKind) error {
 // It reports whether the endpoint's requests now go to another server.
 func (s *Service) applyDestination(p *webhook.EndpointPatch, e *webhook.Endpoint) (newServer bool, err error) {
 	isNew := e.Key == 0
-	if e.Kind == webhook.PushEndpoint || e.IsPull() || !isNew && !p.Config.Given && !p.Credentials.Given {
+	if !e.IsDestination() || !isNew && !p.Config.Given && !p.Credentials.Given {
 		return false, nil
 	}
 	kind, known := s.kinds[e.Kind]
 	if !known {
-		return false, invalidValue("kind", "this node does not have the kind %s, and cannot check the change; turn it on for every node", e.Kind)
+		return false, invalidValue("kind",
+			"the kind %s is not turned on, so the change cannot be checked; the operator must give every node --destination %[1]s", e.Kind)
 	}
 	fields := kind.Describe()
-	config, err := mergeValues("config", fields.Config, e.Config, p.Config)
+	config, err := completeValues("config", fields.Config, e.Config, p.Config)
 	if err != nil {
 		return false, err
 	}
@@ -125,7 +127,7 @@ func (s *Service) applyDestination(p *webhook.EndpointPatch, e *webhook.Endpoint
 	if p.Credentials.Given {
 		credentials = nil
 	}
-	if credentials, err = mergeValues("credentials", fields.Credentials, credentials, p.Credentials); err != nil {
+	if credentials, err = completeValues("credentials", fields.Credentials, credentials, p.Credentials); err != nil {
 		return false, err
 	}
 	err = kind.Check(destination.Settings{Config: config, Credentials: credentials})
@@ -139,42 +141,4 @@ func (s *Service) applyDestination(p *webhook.EndpointPatch, e *webhook.Endpoint
 	e.Place = s.kinds.Place(e)
 	e.Credentials.Destination = credentials
 	return newServer, nil
-}
-
-// mergeValues applies a patch to a copy of the stored values, and refuses unknown fields and missing required ones.
-func mergeValues(
-	group string, fields []destination.Field, stored map[string]string, patch webhook.Change[map[string]*string],
-) (map[string]string, error) {
-	values := map[string]string{}
-	if !patch.Null {
-		maps.Copy(values, stored)
-	}
-	var known []string
-	for _, field := range fields {
-		known = append(known, field.Name)
-	}
-	for _, name := range slices.Sorted(maps.Keys(patch.Value)) {
-		path := group + "." + name
-		delete(values, name)
-		if patch.Value[name] == nil {
-			continue
-		}
-		if !slices.Contains(known, name) {
-			return nil, webhook.Invalid("unknown_field", path, "there is no field %s; this kind's %s has %s",
-				webhook.Quote(path), group, cmp.Or(strings.Join(known, ", "), "none"))
-		}
-		value := strings.TrimSpace(*patch.Value[name])
-		if err := webhook.CheckText(path, value, longestDestinationValue); err != nil {
-			return nil, err
-		}
-		if value != "" {
-			values[name] = value
-		}
-	}
-	for _, field := range fields {
-		if path := group + "." + field.Name; field.Required && values[field.Name] == "" {
-			return nil, invalidValue(path, "%s", strings.TrimSpace(path+" is missing. "+field.Help))
-		}
-	}
-	return values, nil
 }

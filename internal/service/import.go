@@ -173,8 +173,9 @@ type TenantRecord webhook.Tenant
 
 func (r *TenantRecord) check(scope *store.ImportScope) error {
 	r.ID, r.Name = strings.TrimSpace(r.ID), strings.TrimSpace(r.Name)
+	r.ExternalID = strings.TrimSpace(r.ExternalID)
 	err := cmp.Or(webhook.CheckTenantID(r.ID), webhook.CheckLabel("name", r.Name, longestName), checkEndpointLimit("maxEndpoints",
-		r.MaxEndpoints),
+		r.MaxEndpoints), webhook.CheckExternalID(r.ExternalID),
 		checkPublishRate("publishRate", r.PublishRate), webhook.CheckAlias("uid", r.UID), r.Metadata.Check(), checkCreatedAt(r.CreatedAt))
 	if err != nil {
 		return err
@@ -183,6 +184,9 @@ func (r *TenantRecord) check(scope *store.ImportScope) error {
 		return webhook.Invalid("invalid_value", "throttleRate", "throttleRate must be from 0 to %d", webhook.HighestRate)
 	}
 	scope.Tenants = append(scope.Tenants, r.ID)
+	if r.ExternalID != "" {
+		scope.ExternalIDs = append(scope.ExternalIDs, r.ExternalID)
+	}
 	if r.UID != "" {
 		scope.TenantUIDs = append(scope.TenantUIDs, r.UID)
 	}
@@ -195,11 +199,12 @@ func importTenant(h *store.ImportBatch, r *TenantRecord, in Import, now time.Tim
 	tenant.ID, tenant.Name, tenant.UID = r.ID, cmp.Or(r.Name, stored.Name), cmp.Or(r.UID, stored.UID)
 	tenant.MaxEndpoints, tenant.ThrottleRate = cmp.Or(r.MaxEndpoints, stored.MaxEndpoints), cmp.Or(r.ThrottleRate, stored.ThrottleRate)
 	tenant.PublishRate = cmp.Or(r.PublishRate, stored.PublishRate)
+	tenant.ExternalID = cmp.Or(r.ExternalID, stored.ExternalID)
 	if r.Metadata != nil {
 		tenant.Metadata = r.Metadata
 	}
-	// A tenant that exists only because it was used has nothing to lose.
-	isBlank := stored.UpdatedAt.IsZero()
+	// A tenant that exists only because it was used has nothing to lose, but for an external id that a trust policy may name.
+	isBlank := stored.UpdatedAt.IsZero() && (stored.ExternalID == "" || stored.ExternalID == tenant.ExternalID)
 	if isBlank {
 		tenant.CreatedAt = cmp.Or(r.CreatedAt, stored.CreatedAt, now)
 	}

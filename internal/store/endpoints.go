@@ -11,7 +11,7 @@ import (
 
 const (
 	endpointColumns = `p.key, t.id, p.id, p.kind, p.url, p.uid, p.settings, p.status, p.status_reason, p.status_since, p.created_at,
-		p.updated_at, p.sealing_key, p.credentials, ` + query.HealthColumns
+		p.updated_at, p.sealing_key, p.credentials, t.external_id, ` + query.HealthColumns
 	selectEndpoints = `SELECT ` + endpointColumns + ` FROM ulak.endpoints p JOIN ulak.tenants t ON t.key = p.tenant`
 
 	// A deleted endpoint keeps its row for as long as deliveries refer to it, but not its secrets.
@@ -26,7 +26,7 @@ func (s *Store) scanEndpoint(row Row) (*webhook.Endpoint, error) {
 	)
 	err := row.Scan(append([]any{
 		&e.Key, &e.TenantID, &e.ID, &e.Kind, &e.URL, &e.UID, query.JSON(&e.EndpointSettings), &e.Status, &e.StatusReason,
-		query.Time(&e.StatusSince), query.Time(&e.CreatedAt), query.Time(&e.UpdatedAt), &keyID, &sealed,
+		query.Time(&e.StatusSince), query.Time(&e.CreatedAt), query.Time(&e.UpdatedAt), &keyID, &sealed, &e.ExternalID,
 	}, query.HealthFields(&e.Health)...)...)
 	if e.Kind != webhook.PushEndpoint {
 		// The column serves every kind, so that searches, incidents and replays find each by its host.
@@ -138,6 +138,9 @@ func (t *txn) addEndpoint(tenant webhook.Key, e *webhook.Endpoint) {
 	e.Status = cmp.Or(e.Status, webhook.EndpointActive)
 	e.StatusSince = t.now
 	e.Health = webhook.Health{ResetAt: t.now}
+	if e.IsDestination() {
+		t.ensureExternalID(tenant)
+	}
 	t.writeEndpoint(tenant, e)
 }
 

@@ -11,6 +11,7 @@ import (
 // ImportScope names all that one import reads or writes.
 type ImportScope struct {
 	Tenants, TenantUIDs     []string // Tenants includes those of the endpoints
+	ExternalIDs             []string
 	Endpoints, EndpointUIDs []Name
 	Counted                 []string // tenants whose endpoints are to be counted
 }
@@ -26,7 +27,7 @@ func (s *Store) Import(ctx context.Context, scope ImportScope, dryRun bool, plan
 		return err
 	}
 	locks := slices.Compact(slices.Sorted(slices.Values(scope.Tenants)))
-	if len(scope.TenantUIDs) > 0 {
+	if len(scope.TenantUIDs) > 0 || len(scope.ExternalIDs) > 0 {
 		locks = append(locks, deploymentLock)
 	}
 	return s.write(ctx, locks, func(ctx context.Context, t *txn) error {
@@ -67,6 +68,10 @@ func (h *ImportBatch) PutTenant(tenant webhook.Tenant) error {
 			return webhook.AliasTaken("tenant", "uid", tenant.UID)
 		}
 	}
+	if owner, taken := h.externalIDs[tenant.ExternalID]; taken && tenant.ExternalID != "" && owner != tenant.ID {
+		return webhook.Invalid("invalid_value", "externalId", "the tenant %s has this externalId; leave it out, and this one gets its own",
+			webhook.Quote(owner))
+	}
 	_, existed := h.tenants[tenant.ID]
 	held := h.tenant(tenant.ID)
 	if tenant.ThrottleRate != held.item.ThrottleRate {
@@ -80,6 +85,7 @@ func (h *ImportBatch) PutTenant(tenant webhook.Tenant) error {
 	held.item = tenant
 	h.tenants[tenant.ID] = held
 	h.tenantUIDs[tenant.UID] = tenant.ID
+	h.externalIDs[tenant.ExternalID] = tenant.ID
 	return nil
 }
 

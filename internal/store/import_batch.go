@@ -25,7 +25,8 @@ const (
 		WHERE (p.id, p.tenant) >= (w.name, w.tenant) ORDER BY p.id, p.tenant, p.deleted_at LIMIT 1), 0)` + probes
 	endpointKeysByUID = `SELECT coalesce((SELECT CASE WHEN p.uid = w.name AND p.tenant = w.tenant THEN p.key END FROM ulak.endpoints p
 		WHERE p.uid <> '' AND (p.uid, p.tenant) >= (w.name, w.tenant) ORDER BY p.uid, p.tenant LIMIT 1), 0)` + probes
-	endpointCounts = `SELECT w.name, (SELECT count(*) FROM ulak.endpoints p WHERE p.tenant = w.tenant AND p.deleted_at = 0)` + probes
+	tenantKeysByExternalID = `SELECT coalesce((SELECT key FROM ulak.tenants WHERE external_id = w.name AND external_id <> ''), 0)` + probes
+	endpointCounts         = `SELECT w.name, (SELECT count(*) FROM ulak.endpoints p WHERE p.tenant = w.tenant AND p.deleted_at = 0)` + probes
 )
 
 // queryProbes runs a query that has probes, once for them all.
@@ -82,6 +83,7 @@ type ImportBatch struct {
 	txn          *txn // nil in a dry run
 	tenants      map[string]marked[webhook.Tenant]
 	tenantUIDs   map[string]string
+	externalIDs  map[string]string // their tenants
 	endpoints    map[Name]*webhook.Endpoint
 	endpointUIDs map[Name]string
 	contacts     map[string][]webhook.Contact // by tenant
@@ -94,17 +96,19 @@ type ImportBatch struct {
 func (s *Store) readImportBatch(ctx context.Context, db Reader, scope ImportScope) (*ImportBatch, error) {
 	h := &ImportBatch{
 		tenants: map[string]marked[webhook.Tenant]{}, tenantUIDs: map[string]string{}, endpoints: map[Name]*webhook.Endpoint{},
-		endpointUIDs: map[Name]string{}, counts: map[string]int{}, touched: map[string]bool{},
+		endpointUIDs: map[Name]string{}, counts: map[string]int{}, touched: map[string]bool{}, externalIDs: map[string]string{},
 	}
 	tenantsByKey := selectTenants + ` WHERE ` + s.db.InList("tenants", "key", "TRUE")
 	tenants, err := queryNamed(ctx, db, scanTenant, tenantsByKey, map[string][]probe{
 		tenantKeysByID: tenantProbes(scope.Tenants, scope.TenantUIDs, scope.Counted), tenantKeysByUID: tenantProbes(scope.TenantUIDs),
+		tenantKeysByExternalID: tenantProbes(scope.ExternalIDs),
 	})
 	if err != nil {
 		return nil, err
 	}
 	for _, tenant := range tenants {
 		h.tenants[tenant.item.ID], h.tenantUIDs[tenant.item.UID] = tenant, tenant.item.ID
+		h.externalIDs[tenant.item.ExternalID] = tenant.item.ID
 	}
 	endpointsByKey := `SELECT ` + endpointColumns + ` FROM (SELECT * FROM ulak.endpoints WHERE ` + s.db.InList("endpoints", "key", "TRUE") +
 		`) p LEFT JOIN ulak.tenants t ON t.key = p.tenant`

@@ -9,12 +9,13 @@ import (
 	"github.com/ulak-webhooks/ulak/internal/webhook"
 )
 
-const selectTenants = `SELECT key, id, name, max_endpoints, publish_rate, created_at, uid, metadata, throttle_rate, updated_at FROM ulak.tenants`
+const selectTenants = `SELECT key, id, name, max_endpoints, publish_rate, created_at, uid, metadata, throttle_rate, updated_at,
+	external_id FROM ulak.tenants`
 
 func scanTenant(row Row) (found marked[webhook.Tenant], err error) {
 	tenant := &found.item
 	err = row.Scan(&found.mark.key, &tenant.ID, &tenant.Name, &tenant.MaxEndpoints, &tenant.PublishRate, query.Time(&tenant.CreatedAt),
-		&tenant.UID, query.JSON(&tenant.Metadata), &tenant.ThrottleRate, query.Time(&tenant.UpdatedAt))
+		&tenant.UID, query.JSON(&tenant.Metadata), &tenant.ThrottleRate, query.Time(&tenant.UpdatedAt), &tenant.ExternalID)
 	found.mark.at = query.Micros(tenant.CreatedAt)
 	return found, err
 }
@@ -116,6 +117,9 @@ func (t *txn) writeTenant(stored marked[webhook.Tenant], tenant *webhook.Tenant)
 	if tenant.UID != stored.item.UID {
 		t.retireName(stored.item.UID)
 	}
+	if tenant.ExternalID != stored.item.ExternalID {
+		t.setExternalID(stored.mark.key, tenant.ExternalID)
+	}
 	metadata := ""
 	if len(tenant.Metadata) > 0 {
 		metadata = toJSON(tenant.Metadata)
@@ -137,7 +141,8 @@ func (s *Store) DeleteTenant(ctx context.Context, id string) error {
 		key := tenant.mark.key
 		t.retireName(id)
 		t.retireName(tenant.item.UID)
-		t.execOnCommit(`UPDATE ulak.tenants SET deleted_at = $2, name = '', uid = '', metadata = '' WHERE key = $1`, key, t.changes.Now)
+		t.execOnCommit(`UPDATE ulak.tenants SET deleted_at = $2, name = '', uid = '', metadata = '', external_id = '' WHERE key = $1`,
+			key, t.changes.Now)
 		t.execOnCommit(`UPDATE ulak.endpoints SET deleted_at = $2, stopped_at = 0, `+wipeEndpoint+` WHERE tenant = $1 AND deleted_at = 0`, key, t.changes.Now)
 		t.execOnCommit(`DELETE FROM ulak.replays WHERE tenant = $1`, key)
 		t.execOnCommit(`DELETE FROM ulak.erasures WHERE tenant = $1`, key)

@@ -49,6 +49,8 @@ type Endpoint struct {
 
 	// Blocked is what its profile keeps from it. The store fills it in.
 	Blocked Blocklist
+	// ExternalID is its tenant's. The store fills it in when it reads the endpoint.
+	ExternalID string
 
 	Status       EndpointStatus
 	StatusReason StatusReason
@@ -63,6 +65,12 @@ func (e *Endpoint) IsPull() bool { return e.Kind == PullEndpoint }
 
 // Address returns the endpoint's URL or its Place. A pull endpoint has neither.
 func (e *Endpoint) Address() string { return cmp.Or(e.URL, e.Place) }
+
+// IsDestination reports whether it is of a registered kind, and so has config in place of a URL.
+func (e *Endpoint) IsDestination() bool { return e.Kind.IsDestination() }
+
+// IsDestination reports whether the kind is one that a program registers.
+func (k EndpointKind) IsDestination() bool { return k != "" && k != PushEndpoint && k != PullEndpoint }
 
 // Skips returns why the endpoint gets no delivery of event, or "" if it gets one.
 func (e *Endpoint) Skips(event *Event) SkipReason {

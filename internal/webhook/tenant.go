@@ -13,6 +13,9 @@ type Tenant struct {
 	Metadata     Metadata
 	CreatedAt    time.Time
 	UpdatedAt    time.Time // zero if it was never changed
+
+	// ExternalID proves to a third party which tenant the node acts for. Ulak makes it when the tenant first needs one.
+	ExternalID string
 }
 
 // EventType is an entry of the catalog. Publishing needs none.

@@ -13,7 +13,7 @@ type Endpoint struct {
 	ID          string            `json:"id"`
 	TenantID    string            `json:"tenantId"`
 	Kind        string            `json:"kind" enum:"push,pull"`
-	URL         string            `json:"url" doc:"Empty for a pull endpoint."`
+	URL         string            `json:"url" doc:"Empty unless the kind is push."`
 	Config      map[string]string `json:"config,omitempty" doc:"Where an endpoint of a further kind delivers, in place of url."`
 	Events      []string          `json:"events" nullable:"false"`
 	Channels    []string          `json:"channels" nullable:"false"`
@@ -23,6 +23,8 @@ type Endpoint struct {
 	Headers     []string          `json:"headers" nullable:"false" doc:"The names of the custom headers. Their values are never shown."`
 	Secret      string            `json:"secret,omitzero" doc:"Only in the answer that creates the endpoint."`
 	PublicKey   string            `json:"publicKey,omitzero" doc:"What receivers verify with, if the profile signs with a private key."`
+
+	CredentialNames []string `json:"credentialNames,omitempty" doc:"Which credentials are stored. Their values are never shown."`
 
 	TLS    Nullable[TLSSummary]    `json:"tls"`
 	OAuth2 Nullable[OAuth2Summary] `json:"oauth2"`
@@ -79,6 +81,7 @@ func ShowEndpoint(e *webhook.Endpoint, now time.Time) Endpoint {
 		Batch:           showBatching(e.Batch),
 
 		Headers:                     slices.Sorted(maps.Keys(e.Credentials.Headers)),
+		CredentialNames:             slices.Sorted(maps.Keys(e.Credentials.Destination)),
 		PreviousSecretExpiresAt:     TimeOrNil(e.Credentials.OverlapEnd(now)),
 		PreviousAlsoSecretExpiresAt: TimeOrNil(e.Credentials.Also().OverlapEnd(now)),
 
@@ -107,7 +110,7 @@ type RetrySchedule webhook.RetryOverride
 
 // EndpointInput is a merge patch of an endpoint.
 type EndpointInput struct {
-	Kind            Patch[string]             `json:"kind,omitzero" doc:"push (the default), or pull for an endpoint that is polled. It cannot change."`
+	Kind            Patch[string]             `json:"kind,omitzero" doc:"push (the default), pull for an endpoint that is polled, or one of /destination-kinds. It cannot change."`
 	URL             Patch[string]             `json:"url,omitzero"`
 	Events          Patch[[]string]           `json:"events,omitzero" doc:"Exact types, families such as order.*, or * (the default)."`
 	Channels        Patch[[]string]           `json:"channels,omitzero" doc:"Get only events that have one of these channels. Without any, channels do not matter."`
@@ -131,8 +134,8 @@ type EndpointInput struct {
 
 	Transformation Patch[TransformationInput] `json:"transformation,omitzero" doc:"A script that reshapes each request. Null removes it."`
 
-	Config      Patch[map[string]*string] `json:"config,omitzero" doc:"For a kind that the operator has added, in place of url. In a patch, a null value removes a field."`
-	Credentials Patch[map[string]*string] `json:"credentials,omitzero" doc:"For such a kind. They are sealed, and never shown again. A patch replaces them all."`
+	Config      Patch[map[string]*Setting] `json:"config,omitzero" doc:"For a kind that the operator has added, in place of url. In a patch, a null value removes a field."`
+	Credentials Patch[map[string]*Setting] `json:"credentials,omitzero" doc:"For such a kind. They are sealed, and never shown again. A patch replaces them all."`
 }
 
 // Patch returns what the input asks for.
@@ -140,8 +143,8 @@ func (in *EndpointInput) Patch() webhook.EndpointPatch {
 	return webhook.EndpointPatch{
 		Kind:            in.Kind.Change(),
 		URL:             in.URL.Change(),
-		Config:          in.Config.Change(),
-		Credentials:     in.Credentials.Change(),
+		Config:          Convert(in.Config, SettingTexts),
+		Credentials:     Convert(in.Credentials, SettingTexts),
 		Events:          in.Events.Change(),
 		Channels:        in.Channels.Change(),
 		Filter:          in.Filter.Change(),
@@ -178,6 +181,6 @@ func (in RetryInput) patch() webhook.RetryPatch {
 // NewEndpointInput is an endpoint to create.
 type NewEndpointInput struct {
 	ID  string `json:"id,omitzero" doc:"Operator only. An id that receivers already know."`
-	URL string `json:"url,omitzero" doc:"Required, unless kind is pull."`
+	URL string `json:"url,omitzero" doc:"Required for a push endpoint, and for no other kind."`
 	EndpointInput
 }

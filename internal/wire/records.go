@@ -18,6 +18,7 @@ type TenantRecord struct {
 	PublishRate  *int             `json:"publishRate,omitzero"`
 	ThrottleRate int              `json:"throttleRate,omitzero"`
 	Metadata     webhook.Metadata `json:"metadata,omitempty"`
+	ExternalID   string           `json:"externalId,omitzero" doc:"Keep it, since the tenant's trust policies name it."`
 	CreatedAt    Instant          `json:"createdAt,omitzero"`
 }
 
@@ -29,7 +30,7 @@ type EndpointRecord struct {
 	UID             *string                `json:"uid,omitzero"`
 	Kind            *string                `json:"kind,omitzero"`
 	URL             string                 `json:"url,omitzero"`
-	Config          map[string]string      `json:"config,omitempty"`
+	Config          map[string]Setting     `json:"config,omitempty"`
 	Events          *[]string              `json:"events,omitzero"`
 	Channels        *[]string              `json:"channels,omitzero"`
 	Filter          *string                `json:"filter,omitzero"`
@@ -58,7 +59,7 @@ type EndpointRecord struct {
 	Headers             map[string]string      `json:"headers,omitempty"`
 	TLS                 *webhook.ClientTLS     `json:"tls,omitzero"`
 	OAuth2              *webhook.OAuth2        `json:"oauth2,omitzero"`
-	Credentials         map[string]string      `json:"credentials,omitempty"`
+	Credentials         map[string]Setting     `json:"credentials,omitempty"`
 }
 
 // RetryRecord is an endpoint's own schedule.
@@ -98,7 +99,7 @@ func ExportEndpoint(e *webhook.Endpoint, withSecrets bool) EndpointRecord {
 		ID:              e.ID,
 		UID:             OrNil(e.UID),
 		URL:             e.URL,
-		Config:          e.Config,
+		Config:          settingsOf(e.Config),
 		Events:          listOrNil(e.Events),
 		Channels:        listOrNil(e.Channels),
 		Filter:          OrNil(e.Filter),
@@ -132,7 +133,7 @@ func ExportEndpoint(e *webhook.Endpoint, withSecrets bool) EndpointRecord {
 		r.Headers = held.Headers
 		r.TLS = held.TLS
 		r.OAuth2 = held.OAuth2
-		r.Credentials = held.Destination
+		r.Credentials = settingsOf(held.Destination)
 	}
 	return r
 }
@@ -172,10 +173,10 @@ func (r *EndpointRecord) Patch() webhook.EndpointPatch {
 	return patch
 }
 
-func givenValues(values map[string]string) webhook.Change[map[string]*string] {
+func givenValues[Text ~string](values map[string]Text) webhook.Change[map[string]*string] {
 	change := webhook.Change[map[string]*string]{Given: values != nil, Value: map[string]*string{}}
 	for name, value := range values {
-		change.Value[name] = &value
+		change.Value[name] = new(string(value))
 	}
 	return change
 }

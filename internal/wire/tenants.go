@@ -13,6 +13,8 @@ type Tenant struct {
 	Limits    TenantLimits     `json:"limits"`
 	Metadata  webhook.Metadata `json:"metadata"`
 	CreatedAt time.Time        `json:"createdAt"`
+
+	ExternalID string `json:"externalId,omitzero" doc:"For a role's trust policy. Ulak makes it when the tenant first needs one."`
 }
 
 // TenantLimits are a tenant's own limits.

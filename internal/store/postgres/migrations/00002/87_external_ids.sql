@@ -1,0 +1,3 @@
+-- Empty until the tenant first needs one.
+ALTER TABLE ulak.tenants ADD COLUMN external_id TEXT NOT NULL DEFAULT '';
+CREATE UNIQUE INDEX tenants_by_external_id ON ulak.tenants (external_id) WHERE external_id <> '';
