@@ -54,11 +54,12 @@ func (s Sender) supervise(endpoint *webhook.Endpoint, timeout time.Duration, htt
 	d.batchSize = kind.Describe().BatchSize
 	d.connections = s.Network.Connections(endpoint.TenantID + " " + endpoint.ID)
 	d.inner, d.err = kind.Destination(destination.Endpoint{
-		TenantID: endpoint.TenantID,
-		ID:       endpoint.ID,
-		Settings: settings,
-		Dial:     explaining(d.connections.Dialer(s.Kinds.Protocol(endpoint, httpsOnly))),
-		RootCAs:  s.Network.RootCAs,
+		TenantID:   endpoint.TenantID,
+		ID:         endpoint.ID,
+		ExternalID: endpoint.ExternalID,
+		Settings:   settings,
+		Dial:       explaining(d.connections.Dialer(s.Kinds.Protocol(endpoint, httpsOnly))),
+		RootCAs:    s.Network.RootCAs,
 	})
 	return d
 }
