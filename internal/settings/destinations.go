@@ -5,11 +5,12 @@ import (
 	"strings"
 
 	"github.com/ulak-webhooks/ulak/destination"
+	"github.com/ulak-webhooks/ulak/destination/kafka"
 )
 
 // builtInKinds returns the kinds that the binary can turn on. Making one costs nothing.
 func builtInKinds() []destination.Kind {
-	return []destination.Kind{}
+	return []destination.Kind{kafka.New()}
 }
 
 // kinds reads the names of built-in kinds. One that is named twice is turned on once.
