@@ -1,0 +1,67 @@
+package aws
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/ulak-webhooks/ulak/destination"
+)
+
+// login is a key or a role.
+type login struct {
+	keyID, secret string
+	roleARN       string
+	roleAccount   string
+}
+
+var (
+	roleARN = regexp.MustCompile(`^arn:aws[a-z-]*:iam::([0-9]{12}):role/[!-~]{1,576}$`)
+	keyID   = regexp.MustCompile(`^[!-+\-.0-~]{1,256}$`) // a slash or a comma would break the Authorization header
+)
+
+func invalidCredential(name, problem string) error {
+	return &destination.FieldError{Field: "credentials." + name, Problem: problem}
+}
+
+// CheckCredentials judges the key or role of an endpoint that sends to the place.
+func (s Service) CheckCredentials(credentials map[string]string, place Place) error {
+	_, err := s.readLogin(credentials, place)
+	return err
+}
+
+func (s Service) readLogin(credentials map[string]string, place Place) (login, error) {
+	given := login{
+		keyID:   strings.TrimSpace(credentials["accessKeyId"]),
+		secret:  strings.TrimSpace(credentials["secretAccessKey"]),
+		roleARN: strings.TrimSpace(credentials["roleArn"]),
+	}
+	if given.roleARN == "" {
+		return given, given.checkKey(place)
+	}
+	parts := roleARN.FindStringSubmatch(given.roleARN)
+	switch {
+	case given.keyID != "" || given.secret != "":
+		return login{}, invalidCredential("roleArn", "cannot be combined with an access key; give one or the other")
+	case parts == nil:
+		return login{}, invalidCredential("roleArn", "must be a role's ARN, of the form arn:aws:iam::ACCOUNT_ID:role/NAME")
+	case !s.mayGetRole(place):
+		return login{}, invalidCredential("roleArn", "works only with "+s.Title+"'s own https address at AWS, which config."+
+			place.field+" is not; change that, or give an access key")
+	}
+	given.roleAccount = parts[1]
+	return given, nil
+}
+
+func (l login) checkKey(place Place) error {
+	switch {
+	case l.keyID == "":
+		return invalidCredential("accessKeyId", "is required, with secretAccessKey, unless roleArn is given")
+	case l.secret == "":
+		return invalidCredential("secretAccessKey", "is required with accessKeyId")
+	case !keyID.MatchString(l.keyID):
+		return invalidCredential("accessKeyId", "must be the key's id alone, without spaces, commas or slashes")
+	case place.AtAWS && strings.HasPrefix(l.keyID, "ASIA"):
+		return invalidCredential("accessKeyId", "belongs to a temporary key, which soon expires; give an IAM user's key, or roleArn")
+	}
+	return nil
+}
