@@ -1,6 +1,7 @@
 package rabbitmq
 
 import (
+	"cmp"
 	"context"
 	"sync"
 
@@ -11,7 +12,7 @@ import (
 type client struct {
 	mu      sync.Mutex
 	current *connection
-	users   map[*connection]int // the calls of Send on each connection that has any
+	users   map[*connection]int // the messages in flight on each connection that has any
 	dialing *dialing
 	closed  bool
 }
@@ -26,6 +27,9 @@ func newClient() *client { return &client{users: map[*connection]int{}} }
 
 // connection returns an open connection, which the caller must release.
 func (c *client) connection(ctx context.Context, connect func(context.Context) (*connection, error)) (*connection, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for c.dialing != nil {
@@ -52,7 +56,7 @@ func (c *client) awaitDialing(ctx context.Context) error {
 	defer c.mu.Lock()
 	select {
 	case <-attempt.done:
-		return attempt.err
+		return cmp.Or(attempt.err, ctx.Err())
 	case <-ctx.Done():
 		return ctx.Err()
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/tls"
 	"errors"
+	"time"
 
 	amqp "github.com/rabbitmq/amqp091-go"
 
@@ -11,13 +12,17 @@ import (
 	broker "github.com/ulak-webhooks/ulak/internal/broker/rabbitmq"
 )
 
-// mostChannels bounds an endpoint's unconfirmed messages.
-const mostChannels = 64
+const (
+	mostChannels = 64        // and so an endpoint's unconfirmed messages
+	largestFrame = 128 << 10 // RabbitMQ's default
+	closeWait    = time.Second
+)
 
 var (
 	errBlocked    = errors.New("the broker has blocked the connection")
 	errNacked     = errors.New("the broker did not take the message")
 	errUnroutable = errors.New("the broker returned the message")
+	errUnsent     = errors.New("the connection had ended before the message was written")
 )
 
 // connection publishes each message on a channel that has no other in flight. AMQP does not say which message a return
@@ -47,7 +52,7 @@ func connect(ctx context.Context, endpoint destination.Endpoint, t target) (*con
 	}
 	screened := newScreen(socket)
 	login := &amqp.PlainAuth{Username: endpoint.Credentials["username"], Password: endpoint.Credentials["password"]}
-	conn, err := broker.Open(ctx, screened, t.Vhost, login)
+	conn, err := broker.Open(ctx, screened, t.Vhost, login, largestFrame)
 	if err != nil {
 		return nil, screened.blame(err)
 	}
@@ -55,7 +60,13 @@ func connect(ctx context.Context, endpoint destination.Endpoint, t target) (*con
 	return &connection{amqp: conn, screen: screened, places: make(chan struct{}, channels), idle: make(chan *channel, channels)}, nil
 }
 
-func (c *connection) close() { broker.Close(c.amqp, c.screen) }
+// close says goodbye, so that the broker logs no warning, but waits only briefly for an answer.
+func (c *connection) close() {
+	impatience := time.AfterFunc(closeWait, c.abort)
+	defer impatience.Stop()
+	_ = c.amqp.Close()
+	c.abort()
+}
 
 func (c *connection) abort() { _ = c.screen.Close() }
 
@@ -78,6 +89,9 @@ func (c *connection) publish(ctx context.Context, p publication) error {
 	ch, err := c.channel()
 	if err != nil {
 		c.abort()
+		if fromBroker(err) == nil {
+			err = errUnsent
+		}
 		return c.screen.blame(err)
 	}
 	defer func() { c.idle <- ch }()
@@ -119,7 +133,7 @@ func (ch *channel) publish(p publication) error {
 	const mandatory, immediate = true, false
 	confirmation, err := ch.PublishWithDeferredConfirm(p.exchange, p.routingKey, mandatory, immediate, p.Publishing)
 	if err != nil {
-		return err
+		return errUnsent
 	}
 	// The library passes on a return, or the reason for closing, before it ends this wait.
 	acked := confirmation.Wait()

@@ -95,7 +95,10 @@ func (t target) explainConnecting(err error) destination.Result {
 		result.Response = []byte(closed.Reason)
 		return result
 	}
-	if detail := t.explainTLS(err); detail != "" {
+	if failed, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+		return destination.Result{Outcome: destination.Unavailable, Cause: "certificate", Detail: t.explainCertificate(failed)}
+	}
+	if detail := explainTLS(err); detail != "" {
 		return destination.Result{Outcome: destination.Unavailable, Cause: "tls", Detail: detail}
 	}
 	switch {
@@ -130,8 +133,7 @@ func (t target) explainLogin(closed *amqp.Error) destination.Result {
 	return refusal(destination.Unavailable, "the broker refused the connection with the code %d; its response says why", closed.Code)
 }
 
-// explainTLS returns "" for an error that is not one of TLS.
-func (t target) explainTLS(err error) string {
+func (t target) explainCertificate(err *tls.CertificateVerificationError) string {
 	certificate := "the TLS certificate of " + t.Host
 	if _, ok := errors.AsType[x509.HostnameError](err); ok {
 		return certificate + " was issued for another name; use that name in the URL"
@@ -139,9 +141,11 @@ func (t target) explainTLS(err error) string {
 	if invalid, ok := errors.AsType[x509.CertificateInvalidError](err); ok && invalid.Reason == x509.Expired {
 		return certificate + " has expired, or is not valid yet; renew it"
 	}
-	if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
-		return certificate + " is not from a trusted authority; use one that is, and have the broker send its intermediate certificates"
-	}
+	return certificate + " is not from a trusted authority; use one that is, and have the broker send its intermediate certificates"
+}
+
+// explainTLS returns "" for an error that is not one of TLS.
+func explainTLS(err error) string {
 	if _, ok := errors.AsType[tls.RecordHeaderError](err); ok {
 		return "the broker's answer is not TLS; check the URL's scheme and port"
 	}

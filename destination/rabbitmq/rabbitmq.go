@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/ulak-webhooks/ulak/destination"
 	broker "github.com/ulak-webhooks/ulak/internal/broker/rabbitmq"
@@ -88,39 +89,46 @@ type exchange struct {
 }
 
 func (e *exchange) Send(ctx context.Context, messages []destination.Message) []destination.Result {
-	failAll := func(err error) []destination.Result {
-		return slices.Repeat([]destination.Result{e.target.explainConnecting(err)}, len(messages))
-	}
 	c, release, err := e.clients.Use(e.key, func() (*client, error) { return newClient(), nil })
 	if err != nil {
-		return failAll(err)
+		return slices.Repeat([]destination.Result{destination.Unreached(err)}, len(messages))
 	}
 	defer release()
+	results := make([]destination.Result, len(messages))
+	var senders sync.WaitGroup
+	for i, message := range messages {
+		senders.Go(func() {
+			var unsent bool
+			results[i], unsent = e.send(ctx, c, message)
+			if unsent { // an idle connection can have been closed a moment ago
+				results[i], _ = e.send(ctx, c, message)
+			}
+		})
+	}
+	senders.Wait()
+	return results
+}
+
+func (e *exchange) send(ctx context.Context, c *client, message destination.Message) (result destination.Result, unsent bool) {
 	conn, err := c.connection(ctx, func(ctx context.Context) (*connection, error) { return connect(ctx, e.endpoint, e.target) })
 	if err != nil {
-		return failAll(err)
+		return e.target.explainConnecting(err), false
 	}
 	defer c.release(conn)
 
-	answers := make([]chan error, len(messages))
-	for i, message := range messages {
-		answers[i] = make(chan error, 1)
-		// The library heeds no context while it writes or waits. These end with the connection at the latest.
-		go func() { answers[i] <- conn.publish(ctx, e.target.publication(message)) }()
+	// The library heeds no context while it writes or waits. This goroutine ends with the connection at the latest.
+	answer := make(chan error, 1)
+	go func() { answer <- conn.publish(ctx, e.target.publication(message)) }()
+	err = awaitAnswer(ctx, answer)
+	gaveUp := errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded)
+	unsent = errors.Is(err, errUnsent)
+	switch {
+	case gaveUp && conn.screen.blocked.Load():
+		err = errBlocked
+	case gaveUp, unsent:
+		c.retire(conn)
 	}
-	results := make([]destination.Result, len(messages))
-	for i, message := range messages {
-		err := awaitAnswer(ctx, answers[i])
-		if errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
-			if conn.screen.blocked.Load() {
-				err = errBlocked
-			} else {
-				c.retire(conn)
-			}
-		}
-		results[i] = e.target.explain(err, message)
-	}
-	return results
+	return e.target.explain(err, message), unsent
 }
 
 // awaitAnswer prefers an answer that has come to the end of ctx.

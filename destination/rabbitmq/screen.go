@@ -8,8 +8,6 @@ import (
 	"io"
 	"net"
 	"sync/atomic"
-
-	broker "github.com/ulak-webhooks/ulak/internal/broker/rabbitmq"
 )
 
 var errNotAMQP = errors.New("the broker's answer breaks the protocol")
@@ -84,7 +82,7 @@ var fieldsOf = map[uint32][]int{
 
 func newScreen(socket net.Conn) *screen {
 	s := &screen{Conn: socket, in: bufio.NewReader(socket), confirmed: map[uint16]uint64{}}
-	s.allowance.Store(broker.LargestFrame)
+	s.allowance.Store(largestFrame)
 	return s
 }
 
@@ -141,7 +139,7 @@ func (s *screen) readFrame() error {
 	}
 	channel := binary.BigEndian.Uint16(start[1:])
 	size := before + int64(binary.BigEndian.Uint32(start[3:])) + after
-	if size > broker.LargestFrame || s.allowance.Add(-size) < 0 {
+	if size > largestFrame || s.allowance.Add(-size) < 0 {
 		return errNotAMQP
 	}
 	if _, err := io.CopyN(&s.passed, s.in, size); err != nil {

@@ -24,11 +24,8 @@ const (
 const (
 	// LongestName is the limit, in bytes, of the name of a vhost, exchange, queue or header, and of a routing key.
 	LongestName = 255
-	// LargestFrame is RabbitMQ's default. A broker can only lower it.
-	LargestFrame = 128 << 10
 
 	heartbeat = 20 * time.Second
-	closeWait = time.Second
 )
 
 // URL is an amqp:// or amqps:// URL.
@@ -98,15 +95,16 @@ type abruptTLS struct {
 func (c abruptTLS) Close() error { return c.socket.Close() }
 
 // Open logs in to a vhost. It closes socket if it fails, or if ctx ends meanwhile. The library heeds no context while it
-// waits, so closing the socket is also the only way to interrupt any later call.
-func Open(ctx context.Context, socket net.Conn, vhost string, login amqp.Authentication) (*amqp.Connection, error) {
+// waits, so closing the socket is also the only way to interrupt any later call. With a largestFrame of zero the
+// broker chooses.
+func Open(ctx context.Context, socket net.Conn, vhost string, login amqp.Authentication, largestFrame int) (*amqp.Connection, error) {
 	stop := context.AfterFunc(ctx, func() { _ = socket.Close() })
 	properties := amqp.NewConnectionProperties()
 	properties.SetClientConnectionName("ulak")
 	conn, err := amqp.Open(socket, amqp.Config{
 		SASL:       []amqp.Authentication{askingWhy{login, properties}},
 		Vhost:      vhost,
-		FrameSize:  LargestFrame,
+		FrameSize:  largestFrame,
 		Heartbeat:  heartbeat,
 		Properties: properties,
 		Locale:     "en_US",
@@ -133,12 +131,4 @@ func (a askingWhy) Response() string {
 		capabilities["authentication_failure_close"] = true
 	}
 	return a.Authentication.Response()
-}
-
-// Close says goodbye, so that the broker logs no warning, but waits only briefly for an answer.
-func Close(conn *amqp.Connection, socket net.Conn) {
-	impatience := time.AfterFunc(closeWait, func() { _ = socket.Close() })
-	defer impatience.Stop()
-	_ = conn.Close()
-	_ = socket.Close()
 }
