@@ -6,11 +6,12 @@ import (
 
 	"github.com/ulak-webhooks/ulak/destination"
 	"github.com/ulak-webhooks/ulak/destination/kafka"
+	"github.com/ulak-webhooks/ulak/destination/rabbitmq"
 )
 
 // builtInKinds returns the kinds that the binary can turn on. Making one costs nothing.
 func builtInKinds() []destination.Kind {
-	return []destination.Kind{kafka.New()}
+	return []destination.Kind{kafka.New(), rabbitmq.New()}
 }
 
 // kinds reads the names of built-in kinds. One that is named twice is turned on once.
