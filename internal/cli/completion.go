@@ -54,7 +54,7 @@ func tenantIDsOf[Row any](list lister[Row], describe func(Row) (id, description 
 }
 
 var (
-	endpointIDs = tenantIDsOf(client.Tenant.Endpoints, func(e client.Endpoint) (string, string) { return e.ID, e.URL })
+	endpointIDs = tenantIDsOf(client.Tenant.Endpoints, func(e client.Endpoint) (string, string) { return e.ID, e.URL + e.Address })
 	eventIDs    = tenantIDsOf(client.Tenant.Events, func(e client.Event) (string, string) { return e.ID, e.Type })
 	deliveryIDs = tenantIDsOf(client.Tenant.Deliveries, func(d client.Delivery) (string, string) {
 		return d.ID, d.EventType + ", " + string(d.Status)

@@ -35,7 +35,7 @@ type endpointFlag struct {
 
 var (
 	creationFlags = []endpointFlag{
-		{"kind", "kind", textField, "`kind` of endpoint: push, or pull for a receiver that polls and has no URL"},
+		{"kind", "kind", textField, "`kind` of endpoint: push, pull for a receiver that polls, or one that 'endpoints kinds' lists"},
 		{"id", "id", textField, "an `id` that receivers already know"},
 	}
 	endpointFlags = []endpointFlag{
@@ -71,6 +71,7 @@ type endpointForm struct {
 	headers, removedHeaders, resets []string
 	metadata                        metadataFlags
 	variables                       variableFlags
+	destination                     destinationFlags
 }
 
 func addEndpointForm(command *cobra.Command, creating bool) *endpointForm {
@@ -91,6 +92,7 @@ func addEndpointForm(command *cobra.Command, creating bool) *endpointForm {
 	flags.StringArrayVarP(&form.headers, "header", "H", nil, "`header` to send, as 'Name: value'; repeatable")
 	form.metadata.add(command, creating)
 	form.variables.add(command, creating)
+	form.destination.add(command, creating)
 	if creating {
 		suggest(command, "kind", "push", "pull")
 		return form
@@ -131,7 +133,7 @@ func (f *endpointForm) fields() (client.Fields, error) {
 		}
 		setField(fields, "headers."+strings.TrimSpace(name), strings.TrimSpace(value))
 	}
-	return fields, cmp.Or(f.metadata.setIn(fields), f.variables.setIn(fields))
+	return fields, cmp.Or(f.metadata.setIn(fields), f.variables.setIn(fields), f.destination.setIn(f.command.Context(), fields))
 }
 
 func (f *endpointForm) value(flag endpointFlag) (any, error) {

@@ -23,7 +23,7 @@ func newEndpointsCommand() *cobra.Command {
 		newEndpointStatusCommand("resume", "Make an endpoint active, and send its backlog"),
 		newEndpointStatusCommand("disable", "Stop sending to an endpoint, and collect no more deliveries"),
 		newEndpointDeleteCommand(), newEndpointTestCommand(), newTryFilterCommand(), newTryTransformationCommand(),
-		newRotateSecretCommand(), newEndOverlapCommand())
+		newRotateSecretCommand(), newEndOverlapCommand(), newKindsCommand(), newPermissionsCommand())
 }
 
 func newEndpointsListCommand() *cobra.Command {
@@ -41,7 +41,7 @@ func newEndpointsListCommand() *cobra.Command {
 			e client.Endpoint,
 		) []string {
 			status := withReason(string(e.Status), string(wire.OrZero(e.StatusReason)))
-			target := cmp.Or(e.URL, "("+e.Kind+")")
+			target := cmp.Or(e.URL, e.Address, "("+e.Kind+")")
 			return []string{e.ID, e.TenantID, status, strconv.Itoa(e.ConsecutiveFailures), target, strings.Join(e.Events, ","), e.Description}
 		}))
 	})
@@ -59,7 +59,8 @@ func newEndpointCreateCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "create [URL]", Aliases: []string{"add"}, Short: "Create an endpoint, and show its secret", Args: arguments(0, 1),
 		Example: `  ulak endpoints create https://example.com/hooks --tenant acme --events 'order.*'
-  ulak endpoints create --kind pull --tenant acme`,
+  ulak endpoints create --kind pull --tenant acme
+  ulak endpoints create --kind kafka --tenant acme --set brokers=kafka.example.com:9093 --set topic=orders --credentials-file login.json`,
 	}
 	form := addEndpointForm(command, true)
 	overAPI(command, func(ctx context.Context, r remote, args []string) error {

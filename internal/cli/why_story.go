@@ -84,7 +84,8 @@ func (s *story) addressOf(result wire.EndpointResult) string {
 	case result.Status == string(webhook.DeliveryCanceled) || slices.Contains(result.Remedies, webhook.RemedySendElsewhere):
 		return ""
 	}
-	return s.endpoints[result.EndpointID].URL
+	endpoint := s.endpoints[result.EndpointID]
+	return cmp.Or(endpoint.URL, endpoint.Address)
 }
 
 // commandFor returns "" for a remedy that no command helps with.

@@ -145,7 +145,7 @@ func (b *Builder) complete(row *Row, v values) (err error) {
 			v.setText("profile", b.options.Profile)
 		}
 		if v["id"] == nil {
-			v.setText("id", b.deriveID(row.TenantID, v.text("url")))
+			v.setText("id", b.deriveID(row.TenantID, addressOf(v)))
 		}
 	}
 	return cmp.Or(b.claim(row, nameField, v.text(nameField)), b.claim(row, "uid", v.text("uid")))
@@ -192,6 +192,15 @@ func (b *Builder) claim(row *Row, field, name string) error {
 	}
 	b.places[who] = row.Place
 	return nil
+}
+
+// addressOf tells an endpoint from the tenant's others: by its URL, or by its kind and config, in any order and spacing.
+func addressOf(v values) string {
+	config := v["config"].Clone()
+	if len(config) == 0 || config.Canonicalize() != nil || string(config) == "{}" {
+		return v.text("url")
+	}
+	return strings.ToLower(strings.TrimSpace(v.text("kind"))) + " " + string(config)
 }
 
 // deriveID gives the same id on every run, however other rows and the row's other fields are mended in between.

@@ -26,7 +26,7 @@ var (
 type Words interface {
 	// Text fills in a message from pairs of a name and a value.
 	Text(id string, pairs ...any) string
-	Explain(cause webhook.Cause) (label, explanation, advice string)
+	Explain(cause webhook.Cause, toDestination bool) (label, explanation, advice string)
 }
 
 // Writer puts mail in words.
@@ -126,7 +126,7 @@ func newItem(words Words, e webhook.EndpointNews) item {
 	}
 	shown.State = words.Text(state, "Time", timeText(words, e.Since))
 	if e.Failure != "" {
-		label, explanation, advice := words.Explain(webhook.Cause{Failure: e.Failure, StatusCode: e.StatusCode})
+		label, explanation, advice := words.Explain(webhook.Cause{Failure: e.Failure, StatusCode: e.StatusCode}, e.IsDestination)
 		shown.Cause = label + ". " + explanation
 		shown.Advice = words.Text("letter.advice", "Advice", advice)
 	}

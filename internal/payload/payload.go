@@ -47,7 +47,7 @@ func New(profiles *profile.Set, scripts Scripts, endpoint *webhook.Endpoint) *Bu
 	b.format, _ = profiles.Get(endpoint.Profile)
 	b.second, _ = profiles.Get(endpoint.AlsoSignWith)
 	b.signer, b.err = b.newSigner()
-	if b.format != nil && endpoint.Kind == webhook.PushEndpoint {
+	if b.format != nil && !endpoint.IsPull() {
 		b.added = b.addedHeaders(endpoint.Credentials.Headers)
 	}
 	return b
@@ -88,7 +88,7 @@ func (b *Builder) isReserved(name string) bool {
 	return b.format.ReservesHeader(name) || b.second != nil && b.second.ReservesHeader(name)
 }
 
-// addedHeaders returns Accept, without which firewalls take a request for a robot's, and the given ones of the endpoint.
+// addedHeaders returns the given ones of the endpoint and, for HTTP, Accept, without which firewalls take a request for a robot's.
 // It leaves out those that a profile has reserved since the endpoint was saved.
 func (b *Builder) addedHeaders(own map[string]string) []addedHeader {
 	var added []addedHeader
@@ -99,7 +99,7 @@ func (b *Builder) addedHeaders(own map[string]string) []addedHeader {
 		}
 	}
 	hasOwnAccept := slices.ContainsFunc(added, func(h addedHeader) bool { return strings.EqualFold(h.name, "Accept") })
-	if !hasOwnAccept && b.format.Spelling(b.second, "Accept") == "" {
+	if !hasOwnAccept && !b.endpoint.IsDestination() && b.format.Spelling(b.second, "Accept") == "" {
 		added = slices.Insert(added, 0, addedHeader{name: "Accept", value: []string{"*/*"}})
 	}
 	return added

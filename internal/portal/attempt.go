@@ -17,11 +17,13 @@ type attemptView struct {
 	Cause  string
 	Advice string
 	Cut    bool // the response fills the room that it has
+
+	ToDestination bool // it went to an endpoint of a registered kind, whose statuses mean little to a reader
 }
 
 // Detail is the sender's own account, which is in English, where it says more than Label.
 func (a attemptView) Detail() string {
-	if a.Failure == webhook.FailureStatus {
+	if a.Failure == webhook.FailureStatus && !a.ToDestination {
 		return ""
 	}
 	return a.Error
@@ -38,14 +40,15 @@ func (x *exchange) attemptView(attempt *webhook.Attempt) *attemptView {
 }
 
 func (l *locale) wordAttempt(attempt *webhook.Attempt) *attemptView {
+	if l.isForDestinations() || wentToDestination(attempt) {
+		return l.forDestinations.wordDestinationAttempt(attempt)
+	}
 	shown := &attemptView{
 		Attempt: attempt, Label: strings.TrimSpace(strconv.Itoa(attempt.StatusCode) + " " + http.StatusText(attempt.StatusCode)),
 	}
 	if attempt.Succeeded() {
 		if attempt.URL == "" {
 			shown.Label = l.text("pull.acknowledged")
-		} else if attempt.StatusCode == 0 {
-			shown.Label = l.text("destination.confirmed")
 		}
 		return shown
 	}
@@ -55,6 +58,25 @@ func (l *locale) wordAttempt(attempt *webhook.Attempt) *attemptView {
 	if attempt.StatusCode == 0 {
 		shown.Label = l.text(kind + ".label")
 	}
+	return shown
+}
+
+func wentToDestination(attempt *webhook.Attempt) bool {
+	return attempt.Failure == webhook.FailureDestination || !attempt.URLChanged && webhook.IsPlace(attempt.URL)
+}
+
+func (l *locale) wordDestinationAttempt(attempt *webhook.Attempt) *attemptView {
+	shown := &attemptView{Attempt: attempt, Label: l.text("destination.confirmed"), ToDestination: true}
+	if attempt.Succeeded() {
+		return shown
+	}
+	kind := "failure." + string(attempt.Failure)
+	if !l.has(kind + ".label") {
+		kind = "failure.destination"
+	}
+	shown.Label = l.text(kind + ".label")
+	shown.Cause = l.text(kind + ".cause")
+	shown.Advice = l.text(kind + ".advice")
 	return shown
 }
 

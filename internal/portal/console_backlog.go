@@ -84,9 +84,6 @@ func (c *session) endpointBacklogRow(e webhook.EndpointBacklog) endpointBacklogR
 		Address:         c.address(&webhook.Endpoint{ID: e.ID, Kind: e.Kind, EndpointSettings: webhook.EndpointSettings{URL: e.URL}}),
 		Replay:          c.replayAddress(url.Values{"tenant": {e.TenantID}, "endpoints": {e.ID}}),
 	}
-	if row.Address == "" {
-		row.Address = string(e.Kind) + " " + e.ID
-	}
 	if !e.FailingSince.IsZero() {
 		row.Failure = c.causeLabel(e.Cause)
 	}

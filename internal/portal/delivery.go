@@ -22,7 +22,7 @@ type deliveryPage struct {
 
 // Method is that of every attempt, or empty if a script may have chosen another: an attempt's record does not have it.
 func (p deliveryPage) Method() string {
-	if p.Endpoint == nil || !p.Endpoint.Transformation.ChangedAt.IsZero() {
+	if p.Endpoint == nil || p.Endpoint.IsDestination() || !p.Endpoint.Transformation.ChangedAt.IsZero() {
 		return ""
 	}
 	return http.MethodPost
@@ -38,13 +38,16 @@ func showDelivery(v *visit, refused error) error {
 	if err != nil {
 		return err
 	}
-	page := deliveryPage{deliveryRow: v.deliveryRow(delivery, ""), Retrying: retrying, Why: v.explainDelivery(v.frame.Base, delivery)}
+	page := deliveryPage{Retrying: retrying}
 	switch endpoint, err := v.reader.Endpoint(v.ctx, delivery.EndpointID); {
 	case err == nil && endpoint.Key == delivery.Ref.Endpoint:
 		page.Endpoint = endpoint
+		v.speakOf(endpoint.Kind)
 	case err != nil && webhook.KindOf(err) != webhook.KindNotFound:
 		return err
 	}
+	page.deliveryRow = v.deliveryRow(delivery, "")
+	page.Why = v.explainDelivery(v.frame.Base, delivery)
 	for i := range slices.Backward(delivery.Attempts) {
 		attempt := v.attemptView(&delivery.Attempts[i])
 		attempt.Number = i + 1

@@ -70,16 +70,24 @@ func (e *edit) check(stored fieldTexts) error {
 		if e.changes(field) && digestOf(stored[field]) != e.was.Get(field) && stored[field] != typed {
 			e.theirs[field] = stored[field]
 		}
-		// A header may be a credential, typed for the URL that the form showed.
-		isNewHeader := strings.HasPrefix(field, headerField) && typed != ""
-		if isNewHeader && !e.changes("url") && stored["url"] != e.typed["url"] {
-			e.theirs["url"] = stored["url"]
+		// Credentials, and a header that may be one, were typed for the address that the form showed.
+		if isAddressField(field) && e.bringsCredentials() && !e.changes(field) && stored[field] != typed {
+			e.theirs[field] = stored[field]
 		}
 	}
 	if len(e.theirs) > 0 {
 		return errClash
 	}
 	return nil
+}
+
+func (e *edit) bringsCredentials() bool {
+	for field, typed := range e.typed {
+		if field == credentialField || strings.HasPrefix(field, headerField) && typed != "" {
+			return true
+		}
+	}
+	return false
 }
 
 // editView is what a form needs of an edit.
@@ -120,6 +128,9 @@ func (l *locale) clash(field, theirs string) clash {
 		theirs = strings.Replace(theirs, ".", l.decimalMark(), 1)
 	case field == "events" && theirs == "*":
 		theirs = l.text("form.allEvents")
+	}
+	if name, isConfig := strings.CutPrefix(field, configField); isConfig {
+		return clash{name, theirs}
 	}
 	return clash{l.text(fieldLabels[field]), theirs}
 }

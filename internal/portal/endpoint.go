@@ -41,6 +41,7 @@ type endpointPage struct {
 	HoldEnd              time.Time     // when a paused endpoint will be disabled
 	MayTransform         bool
 	BatchSummary         string
+	Destination          *destinationView
 }
 
 func showEndpoint(v *visit, id string, done outcome) error {
@@ -48,10 +49,11 @@ func showEndpoint(v *visit, id string, done outcome) error {
 	if err != nil {
 		return err
 	}
+	v.speakOf(endpoint.Kind)
 	page := endpointPage{
 		Endpoint: endpoint, outcome: done, Path: v.frame.Base + endpointPath(id), HeaderNames: headerNames(endpoint),
 		Overlap: v.server.Service.RotationOverlap(endpoint), HoldEnd: endpoint.StatusSince.Add(v.server.PauseHold),
-		MayTransform: v.mayTransform(endpoint), BatchSummary: v.batchSummary(endpoint.Batch),
+		MayTransform: v.mayTransform(endpoint), BatchSummary: v.batchSummary(endpoint.Batch), Destination: v.destinationView(endpoint),
 	}
 	page.Signing, page.AlsoSigning = v.signingViews(endpoint)
 	v.followEndpoint(endpoint)
@@ -109,15 +111,15 @@ func headerNames(endpoint *webhook.Endpoint) []string {
 	return slices.Sorted(maps.Keys(endpoint.Credentials.Headers))
 }
 
-// lastFailure looks among the newest deliveries only for failures from before causes were stored.
+// lastFailure looks among the newest deliveries for failures from before causes were stored, and for a destination's own words.
 func (l *locale) lastFailure(cause webhook.Cause, rows []deliveryRow) (last *attemptView) {
-	if cause.Failure != "" {
-		return l.wordAttempt(&webhook.Attempt{Failure: cause.Failure, StatusCode: cause.StatusCode})
-	}
 	for _, row := range rows {
 		if row.Last != nil && !row.Last.Succeeded() && (last == nil || row.Last.StartedAt.After(last.StartedAt)) {
 			last = row.Last
 		}
 	}
-	return last
+	if cause.Failure == "" || last != nil && last.ToDestination && last.Failure == cause.Failure {
+		return last
+	}
+	return l.wordAttempt(&webhook.Attempt{Failure: cause.Failure, StatusCode: cause.StatusCode})
 }

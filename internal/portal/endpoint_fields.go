@@ -2,7 +2,6 @@ package portal
 
 import (
 	"cmp"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -28,24 +27,29 @@ type endpointFields struct {
 	Filter          string
 	DropCredentials bool
 	Batch           batchFields
+
+	destinationFields
 }
 
-func (l *locale) fieldsOfEndpoint(e *webhook.Endpoint) endpointFields {
+func (v *visit) fieldsOfEndpoint(e *webhook.Endpoint) endpointFields {
+	kind, _ := v.server.Service.DestinationKind(e.Kind)
 	fields := endpointFields{
 		URL: e.URL, Description: tidyText(e.Description), AllEvents: slices.Contains(e.Events, "*"), Ordered: e.Ordered,
 		Channels: strings.Join(e.Channels, "\n"), Filter: tidyText(e.Filter), SuccessStatuses: statusesText(e.SuccessStatuses),
-		Batch: l.fieldsOfBatching(e.Batch),
+		Batch: v.fieldsOfBatching(e.Batch), destinationFields: destinationFieldsOf(kind, e),
 	}
 	if !fields.AllEvents {
 		fields.events = e.Events
 	}
 	if e.RateLimit > 0 {
-		fields.RateLimit = l.decimal(e.RateLimit)
+		fields.RateLimit = v.decimal(e.RateLimit)
 	}
 	return fields
 }
 
-func readEndpointFields(values url.Values) endpointFields {
+func (v *visit) readEndpointFields(kindName webhook.EndpointKind) endpointFields {
+	kind, _ := v.server.Service.DestinationKind(kindName)
+	values := v.r.PostForm
 	get := func(name string) string { return tidyText(values.Get(name)) }
 	fields := endpointFields{
 		URL: get("url"), Description: get("description"), Channels: get("channels"), Filter: get("filter"),
@@ -53,7 +57,7 @@ func readEndpointFields(values url.Values) endpointFields {
 		AllEvents: get("scope") == "all", events: slices.Concat(values["events"], splitList(get("otherEvents"), ",;")),
 		RemovedHeaders: map[string]bool{}, NewHeaders: get("headers"), DropCredentials: values.Has("dropCredentials"),
 		RateLimit: get("rateLimit"), SuccessStatuses: get("successStatuses"), Ordered: values.Has("ordered"),
-		Batch: readBatchFields(values),
+		Batch: readBatchFields(values), destinationFields: readDestinationFields(kind, values),
 	}
 	for _, name := range values["removeHeader"] {
 		fields.RemovedHeaders[name] = true
@@ -68,6 +72,7 @@ func (f endpointFields) texts(l *locale) fieldTexts {
 		"filter": f.Filter, "rateLimit": f.RateLimit, "successStatuses": f.SuccessStatuses, "ordered": ticked(f.Ordered),
 		"batch": f.Batch.text(l),
 	}
+	f.addTexts(texts)
 	if f.AllEvents {
 		texts["events"] = "*"
 	}
@@ -88,8 +93,8 @@ func (f endpointFields) texts(l *locale) fieldTexts {
 }
 
 // storedTexts gives only the names of the headers: a digest would let their values be guessed.
-func (l *locale) storedTexts(e *webhook.Endpoint) fieldTexts {
-	texts := l.fieldsOfEndpoint(e).texts(l)
+func (v *visit) storedTexts(e *webhook.Endpoint) fieldTexts {
+	texts := v.fieldsOfEndpoint(e).texts(v.locale)
 	for name := range e.Credentials.Headers {
 		texts[headerField+strings.ToLower(name)] = "••••••••"
 	}
@@ -102,6 +107,7 @@ func (f endpointFields) change(l *locale) (webhook.EndpointPatch, error) {
 		URL: given(f.URL), Description: given(f.Description), Events: given(f.events), Ordered: given(f.Ordered),
 		Channels: given(splitList(f.Channels, "")), Filter: given(f.Filter), RateLimit: service.Change[float64]{Given: true, Null: true},
 	}
+	f.addChanges(&change)
 	var eventsFault, rateFault, batchFault error
 	if f.AllEvents {
 		change.Events.Value = []string{"*"}
@@ -128,6 +134,7 @@ func (f endpointFields) change(l *locale) (webhook.EndpointPatch, error) {
 // onlyEdited leaves out of a change what the form showed already. Headers and credentials are changes as they are.
 func onlyEdited(c webhook.EndpointPatch, e *edit) webhook.EndpointPatch {
 	c.URL = ifEdited(e, "url", c.URL)
+	c.Config = onlyEditedConfig(c.Config, e)
 	c.Description = ifEdited(e, "description", c.Description)
 	c.Events = ifEdited(e, "events", c.Events)
 	c.Channels = ifEdited(e, "channels", c.Channels)

@@ -20,6 +20,11 @@ type endpointForm struct {
 	StoredHeaders  []string
 	HasCredentials bool // tls or oauth2, which only the API sets
 
+	kind              webhook.EndpointKind // empty for a new push endpoint
+	storedCredentials []string
+	Kinds             []kindChoice
+	Destination       *destinationForm // nil unless the kind is a registered one
+
 	Tried  bool
 	Trials []service.Trial
 
@@ -37,12 +42,16 @@ var formFields = []string{
 func editFormOf(e *webhook.Endpoint, fields endpointFields) endpointForm {
 	return endpointForm{
 		endpointFields: fields, ID: e.ID, Pull: e.IsPull(), NoBatches: e.Kind != webhook.PushEndpoint, StoredHeaders: headerNames(e),
-		HasCredentials: e.Credentials.TLS != nil || e.Credentials.OAuth2 != nil,
+		HasCredentials: e.Credentials.TLS != nil || e.Credentials.OAuth2 != nil, kind: e.Kind, storedCredentials: credentialNames(e),
 	}
 }
 
 func showNewEndpointForm(v *visit, _ service.Manager) error {
-	return showForm(v, endpointForm{}, nil)
+	kind, err := v.chosenKind()
+	if err != nil {
+		return err
+	}
+	return showForm(v, endpointForm{kind: kind}, nil)
 }
 
 func showEditForm(v *visit, m service.Manager) error {
@@ -50,20 +59,26 @@ func showEditForm(v *visit, m service.Manager) error {
 	if err != nil {
 		return err
 	}
+	v.speakOf(endpoint.Kind)
 	form := editFormOf(endpoint, v.fieldsOfEndpoint(endpoint))
 	form.Edit.Was = v.storedTexts(endpoint).digests().Encode()
 	return showForm(v, form, nil)
 }
 
 func createEndpoint(v *visit, m service.Manager) error {
-	form := endpointForm{endpointFields: readEndpointFields(v.r.PostForm)}
-	if v.r.PostForm.Has("try") {
-		return tryFilter(v, form)
+	kind, err := v.chosenKind()
+	if err != nil {
+		return err
+	}
+	form := endpointForm{endpointFields: v.readEndpointFields(kind), kind: kind}
+	if v.asksForPreview() {
+		return showPreview(v, form)
 	}
 	fields, err := form.change(v.locale)
 	if err != nil {
 		return showForm(v, form, err)
 	}
+	fields.Kind = given(string(kind))
 	var endpoint *webhook.Endpoint
 	repeat, err := v.once(func(ctx context.Context) (err error) {
 		endpoint, err = m.CreateEndpoint(ctx, "", fields)
@@ -83,11 +98,12 @@ func updateEndpoint(v *visit, m service.Manager) error {
 	if err != nil {
 		return v.turnAway(err, "")
 	}
-	form := editFormOf(endpoint, readEndpointFields(v.r.PostForm))
+	v.speakOf(endpoint.Kind)
+	form := editFormOf(endpoint, v.readEndpointFields(endpoint.Kind))
 	edit := readEdit(v.r.PostForm, form.texts(v.locale), v.storedTexts(endpoint))
-	if v.r.PostForm.Has("try") {
+	if v.asksForPreview() {
 		form.Edit = edit.view(v.locale)
-		return tryFilter(v, form)
+		return showPreview(v, form)
 	}
 	patch, err := form.change(v.locale)
 	if err == nil {
@@ -103,9 +119,14 @@ func updateEndpoint(v *visit, m service.Manager) error {
 	return v.redirect(endpointPath(endpoint.ID), "saved")
 }
 
-func tryFilter(v *visit, form endpointForm) (err error) {
-	form.Trials, err = v.reader.TryFilter(v.ctx, form.Filter, "", nil)
-	form.Tried = err == nil
+// asksForPreview reports whether the form was sent by a button that saves nothing: to try the filter, or update the permissions.
+func (v *visit) asksForPreview() bool { return v.r.PostForm.Has("try") || v.r.PostForm.Has("advise") }
+
+func showPreview(v *visit, form endpointForm) (err error) {
+	if v.r.PostForm.Has("try") {
+		form.Trials, err = v.reader.TryFilter(v.ctx, form.Filter, "", nil)
+		form.Tried = err == nil
+	}
 	return showForm(v, form, err)
 }
 
@@ -113,6 +134,15 @@ func showForm(v *visit, form endpointForm, refused error) error {
 	catalog, err := v.eventTypes()
 	if err != nil {
 		return err
+	}
+	if form.ID == "" {
+		form.Kinds = v.kindChoices(form.kind)
+	}
+	if form.kind.IsDestination() {
+		form.NoBatches = true
+		if form.Destination, err = v.destinationForm(&form); err != nil {
+			return err
+		}
 	}
 	form.BatchDefaults = v.fieldsOfBatching(webhook.DefaultBatching)
 	form.Picker = newPicker(catalog, form.events)
@@ -130,7 +160,8 @@ func showForm(v *visit, form endpointForm, refused error) error {
 		}
 	}
 	form.Errors = map[string]string{explained.Field: explained.Text}
-	if !slices.Contains(formFields, explained.Field) && len(form.Edit.Clashes) == 0 {
+	isPlaced := slices.Contains(formFields, explained.Field) || form.Destination != nil && v.placeRefusal(form.Destination, refused, explained)
+	if !isPlaced && len(form.Edit.Clashes) == 0 {
 		v.frame.Problem = explained.Text
 	}
 	return renderStatus(v.exchange, explained.Status, "endpoints", "endpoint_form", form)

@@ -45,6 +45,7 @@ func askAboutEndpointReplay(v *visit) error {
 	if err != nil {
 		return err
 	}
+	v.speakOf(endpoint.Kind)
 	page := endpointReplayPage{Endpoint: endpoint, Path: v.frame.Base + endpointPath(id)}
 	page.Selection, err = readEndpointReplay(v.query, id)
 	if err == nil {

@@ -27,6 +27,7 @@ type endpointRow struct {
 	*webhook.Endpoint
 	Day            service.Statistics
 	HasDeadLetters bool
+	KindIsOff      bool
 }
 
 // ShownEvents are as many of the subscription's entries as a row has room for.
@@ -49,6 +50,9 @@ func listEndpoints(v *visit) error {
 	if err != nil {
 		return err
 	}
+	if len(v.server.Service.DestinationKinds()) > 0 {
+		v.locale = v.forDestinations
+	}
 	list := endpointList{Next: v.nextPage(page.Next)}
 	for i, endpoint := range page.Items {
 		failed := service.HistoryFilter{Endpoint: endpoint.Key, Status: webhook.DeliveryFailed}
@@ -56,7 +60,8 @@ func listEndpoints(v *visit) error {
 		if err != nil {
 			return err
 		}
-		list.Rows = append(list.Rows, endpointRow{endpoint, days[i], len(dead.Items) > 0})
+		_, isOn := v.server.Service.DestinationKind(endpoint.Kind)
+		list.Rows = append(list.Rows, endpointRow{endpoint, days[i], len(dead.Items) > 0, endpoint.IsDestination() && !isOn})
 	}
 	return render(v.exchange, "endpoints", "endpoints", list)
 }

@@ -47,6 +47,9 @@ func (l *locale) explainResult(base string, result webhook.EndpointResult) expla
 }
 
 func (l *locale) explainDelivery(base string, d *webhook.Delivery) explanation {
+	if last := d.LastAttempt; last != nil && wentToDestination(last) {
+		l = l.forDestinations
+	}
 	explained := explanation{Steps: l.steps(d.Remedies)}
 	switch {
 	case d.Wait != nil:

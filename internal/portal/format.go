@@ -35,6 +35,9 @@ func (l *locale) address(endpoint *webhook.Endpoint) string {
 	if endpoint.IsPull() {
 		return l.text("pull.address", "ID", endpoint.ID)
 	}
+	if endpoint.IsDestination() {
+		return destinationAddress(endpoint)
+	}
 	return endpoint.URL
 }
 

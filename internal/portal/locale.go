@@ -27,9 +27,17 @@ type locale struct {
 	ids       map[string]bool
 	printer   *message.Printer
 
+	// forDestinations is the same language for pages about an endpoint of a registered kind, which has no URL, statuses or
+	// server. It prefers the messages whose ids start with destinationWording.
+	forDestinations *locale
+
 	parsing   sync.Mutex
 	templates map[string]*template.Template
 }
+
+const destinationWording = "forDestination."
+
+func (l *locale) isForDestinations() bool { return l == l.forDestinations }
 
 func localeFor(r *http.Request) *locale {
 	_, index := language.MatchStrings(matcher, r.Header.Get("Accept-Language"))
@@ -50,6 +58,10 @@ func loadLocales() (all []*locale) {
 				l.ids[m.ID] = true
 			}
 		}
+		l.forDestinations = &locale{
+			tag: tag, localizer: l.localizer, ids: l.ids, printer: l.printer, templates: map[string]*template.Template{},
+		}
+		l.forDestinations.forDestinations = l.forDestinations
 		all = append(all, l)
 	}
 	return all
@@ -66,6 +78,9 @@ func (l *locale) has(id string) bool { return l.ids[id] }
 
 // translate fills in a message from pairs of a name and a value. A value named Count also picks the plural form.
 func (l *locale) translate(id string, pairs ...any) (string, error) {
+	if l.isForDestinations() && l.has(destinationWording+id) {
+		id = destinationWording + id
+	}
 	values := map[string]any{}
 	config := &i18n.LocalizeConfig{MessageID: id, TemplateData: values}
 	for i := 0; i+1 < len(pairs); i += 2 {

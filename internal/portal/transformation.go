@@ -187,6 +187,7 @@ func (l *locale) scriptClash(stored *webhook.Endpoint) editView {
 }
 
 func (v *visit) scriptPage(endpoint *webhook.Endpoint, fields scriptFields) scriptPage {
+	v.speakOf(endpoint.Kind)
 	return scriptPage{
 		scriptFields: fields, Endpoint: endpoint, Path: v.frame.Base + endpointPath(endpoint.ID), StoredVariables: variableNames(endpoint),
 	}

@@ -32,6 +32,9 @@ func showVerification(v *visit) error {
 	} else if len(page.Endpoints) > 0 {
 		page.Endpoint = page.Endpoints[0]
 	}
+	if page.Endpoint != nil {
+		v.speakOf(page.Endpoint.Kind)
+	}
 	signer := page.Endpoint
 	if page.Second = v.query.Get("signature") == "second" && signer != nil && signer.AlsoSignWith != ""; page.Second {
 		second := webhook.EndpointSettings{Profile: signer.AlsoSignWith}

@@ -21,8 +21,12 @@ func WordsIn(tag string) Words {
 func (w Words) Text(id string, pairs ...any) string { return w.locale.text(id, pairs...) }
 
 // Explain says of a failure what a page says of it.
-func (w Words) Explain(cause webhook.Cause) (label, explanation, advice string) {
-	shown := w.locale.wordAttempt(&webhook.Attempt{Failure: cause.Failure, StatusCode: cause.StatusCode})
+func (w Words) Explain(cause webhook.Cause, toDestination bool) (label, explanation, advice string) {
+	l := w.locale
+	if toDestination {
+		l = l.forDestinations
+	}
+	shown := l.wordAttempt(&webhook.Attempt{Failure: cause.Failure, StatusCode: cause.StatusCode})
 	return shown.Label, shown.Cause, shown.Advice
 }
 

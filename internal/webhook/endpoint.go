@@ -3,6 +3,7 @@ package webhook
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -65,6 +66,12 @@ func (e *Endpoint) IsPull() bool { return e.Kind == PullEndpoint }
 
 // Address returns the endpoint's URL or its Place. A pull endpoint has neither.
 func (e *Endpoint) Address() string { return cmp.Or(e.URL, e.Place) }
+
+// IsPlace reports whether an endpoint's or an attempt's address is that of a registered kind, and no URL.
+func IsPlace(address string) bool {
+	scheme, _, hasScheme := strings.Cut(address, ":")
+	return hasScheme && !strings.EqualFold(scheme, "http") && !strings.EqualFold(scheme, "https")
+}
 
 // IsDestination reports whether it is of a registered kind, and so has config in place of a URL.
 func (e *Endpoint) IsDestination() bool { return e.Kind.IsDestination() }

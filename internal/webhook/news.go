@@ -49,6 +49,8 @@ type EndpointNews struct {
 	Failure     Failure      `json:"failure,omitzero"`
 	StatusCode  int          `json:"statusCode,omitzero"`
 	DeadLetters int          `json:"deadLetters,omitzero"` // one more than MostCountedDeadLetters stands for more
+
+	IsDestination bool `json:"isDestination,omitzero"` // it is of a registered kind
 }
 
 // Told is what contacts last heard of an endpoint. Its JSON form is stored.
@@ -231,7 +233,7 @@ func (g *gathering) tell(endpoints []*Standing) *TenantNews {
 // tellOf returns what is to be said of the endpoint, and takes that as told.
 func (g *gathering) tellOf(e *Standing) EndpointNews {
 	item := EndpointNews{
-		Key: e.Key, ID: e.ID, Host: HostOf(e.URL), Reason: e.StatusReason,
+		Key: e.Key, ID: e.ID, Host: HostOf(e.URL), IsDestination: IsPlace(e.URL), Reason: e.StatusReason,
 		Failure: e.Health.Cause.Failure, StatusCode: e.Health.Cause.StatusCode,
 	}
 	trouble, _ := g.trouble(e)

@@ -14,6 +14,7 @@ type Endpoint struct {
 	TenantID    string            `json:"tenantId"`
 	Kind        string            `json:"kind" enum:"push,pull"`
 	URL         string            `json:"url" doc:"Empty unless the kind is push."`
+	Address     string            `json:"address,omitzero" doc:"Where an endpoint of a further kind delivers, as KIND://HOST/NAME. Its attempts have it as their url."`
 	Config      map[string]string `json:"config,omitempty" doc:"Where an endpoint of a further kind delivers, in place of url."`
 	Events      []string          `json:"events" nullable:"false"`
 	Channels    []string          `json:"channels" nullable:"false"`
@@ -65,6 +66,7 @@ func ShowEndpoint(e *webhook.Endpoint, now time.Time) Endpoint {
 		TenantID:        e.TenantID,
 		Kind:            string(e.Kind),
 		URL:             e.URL,
+		Address:         e.Place,
 		Config:          e.Config,
 		Events:          e.Events,
 		Channels:        e.Channels,
