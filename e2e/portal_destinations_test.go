@@ -14,7 +14,7 @@ func TestPortalAddsAndEditsADestination(t *testing.T) {
 	link := portalLink(t, node, "acme", `{}`)
 
 	tab.Go(link + "/new-endpoint")
-	tab.Click("Kafka")
+	tab.Click("Apache Kafka")
 	tab.Fill(`[name="config.brokers"]`, broker)
 	tab.Fill(`[name="config.topic"]`, "paid-orders")
 	browser.Await[bool](tab, `() => document.getElementById("grants").textContent.includes("paid-orders")`)

@@ -77,7 +77,7 @@ func TestTheFormKeepsOrReplacesAKindsCredentials(t *testing.T) {
 
 func TestPagesAboutAKindSpeakOfNoServer(t *testing.T) {
 	t.Parallel()
-	c, v := apitest.Serve(t, withLocker()).Client(t), newVisitor(t)
+	c, v := apitest.Start(t, withLocker()).Client(t), newVisitor(t)
 	addLocker(c, "full")
 	link := newLink(c, `{}`)
 	event := c.Publish("a")
