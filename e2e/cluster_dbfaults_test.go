@@ -97,7 +97,7 @@ func TestClusterOutlastsStalledConnections(t *testing.T) {
 func TestClusterOutlastsANodeThatIsCutOff(t *testing.T) {
 	t.Parallel()
 	c, proxies, load := startProxiedCluster(t)
-	proxies[0].stall()
+	proxies[0].SetStalled(true)
 	stalled := time.Now()
 	harness.Eventually(t, "the lease to be revoked", func() bool { return !c.hasLease(c.nodes[0]) })
 	revoked := time.Now()
@@ -106,7 +106,7 @@ func TestClusterOutlastsANodeThatIsCutOff(t *testing.T) {
 	awaitReadiness(t, http.StatusServiceUnavailable, c.nodes[0])
 	awaitReadiness(t, http.StatusOK, c.nodes[1:]...)
 
-	proxies[0].heal()
+	proxies[0].SetStalled(false)
 	load.awaitAnswers(time.Now(), http.StatusAccepted, c.nodes[0])
 	c.awaitSpread()
 	expectEveryPublishAnswered(t, load.finish(c.nodes[0]))

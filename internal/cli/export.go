@@ -63,7 +63,7 @@ func newExportCommand() *cobra.Command {
 		})
 		bar.clear()
 		if err == nil {
-			secrets := "without secrets, headers or scripts' variables, which --secrets adds"
+			secrets := "without secrets, credentials, headers or scripts' variables, which --secrets adds"
 			if *withSecrets {
 				secrets = "with secrets; keep it safe"
 			}
