@@ -68,7 +68,8 @@ func resultOf(sent entry, answer *sqs.SendMessageBatchOutput, caller aws.Caller)
 			return caller.EntryFailed(sdk.ToString(failed.Code), sdk.ToString(failed.Message))
 		}
 	}
-	at := slices.IndexFunc(answer.Successful, func(taken types.SendMessageBatchResultEntry) bool { return sdk.ToString(taken.Id) == *sent.Id })
+	isSent := func(taken types.SendMessageBatchResultEntry) bool { return sdk.ToString(taken.Id) == *sent.Id }
+	at := slices.IndexFunc(answer.Successful, isSent)
 	if at < 0 {
 		return aws.Unconfirmed()
 	}

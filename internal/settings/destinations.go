@@ -5,13 +5,16 @@ import (
 	"strings"
 
 	"github.com/ulak-webhooks/ulak/destination"
+	"github.com/ulak-webhooks/ulak/destination/eventbridge"
 	"github.com/ulak-webhooks/ulak/destination/kafka"
 	"github.com/ulak-webhooks/ulak/destination/rabbitmq"
+	"github.com/ulak-webhooks/ulak/destination/s3"
+	"github.com/ulak-webhooks/ulak/destination/sqs"
 )
 
 // builtInKinds returns the kinds that the binary can turn on. Making one costs nothing.
 func builtInKinds() []destination.Kind {
-	return []destination.Kind{kafka.New(), rabbitmq.New()}
+	return []destination.Kind{sqs.New(), eventbridge.New(), s3.New(), kafka.New(), rabbitmq.New()}
 }
 
 // kinds reads the names of built-in kinds. One that is named twice is turned on once.

@@ -159,6 +159,7 @@ func (c Caller) judge(found problem, refusal answer) destination.Result {
 	if detail := c.toMend(found); detail != "" {
 		return held(detail).result
 	}
+	fromOtherServer := refusal.status/100 == 2 || refusal.status == http.StatusNotFound || refusal.status == http.StatusMethodNotAllowed
 	result := destination.Result{Outcome: destination.Retry}
 	switch {
 	case found == throttled:
@@ -175,7 +176,7 @@ func (c Caller) judge(found problem, refusal answer) destination.Result {
 		result.Detail = "access denied for this event type; allow it in the bus's policy, or filter it out"
 	case found == serverFault:
 		result.Detail = title + " had an internal error; a retry usually succeeds"
-	case found == unknown && (refusal.status/100 == 2 || refusal.status == http.StatusNotFound || refusal.status == http.StatusMethodNotAllowed):
+	case found == unknown && fromOtherServer:
 		return Unconfirmed()
 	default:
 		result.Detail = title + " refused the message with " + printableCode(refusal.code) + "; its answer is in the response"

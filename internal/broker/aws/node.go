@@ -37,7 +37,9 @@ type identity struct {
 }
 
 // shareCall makes a call once for all who want its result at the same time. Each waits only as long as its own ctx lasts.
-func shareCall[T any](ctx, lifetime context.Context, group *singleflight.Group, key string, call func(context.Context) (T, error)) (T, error) {
+func shareCall[T any](
+	ctx, lifetime context.Context, group *singleflight.Group, key string, call func(context.Context) (T, error),
+) (T, error) {
 	done := group.DoChan(key, func() (any, error) {
 		bounded, cancel := context.WithTimeout(lifetime, stsTimeout)
 		defer cancel()

@@ -42,7 +42,11 @@ func (t transport) Do(request *http.Request) (*http.Response, error) {
 	ctx := context.WithValue(request.Context(), egress.ProgressKey{}, progress)
 	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(got httptrace.GotConnInfo) { progress.Use(got.Conn) }})
 
-	response, err := t.pool.RoundTrip(request.WithContext(ctx))
+	request = request.WithContext(ctx)
+	if err := makeRepeatable(request); err != nil {
+		return nil, err
+	}
+	response, err := t.pool.RoundTrip(request)
 	if err != nil {
 		return nil, err
 	}
@@ -60,4 +64,19 @@ func (t transport) Do(request *http.Request) (*http.Response, error) {
 	}
 	response.Body = io.NopCloser(bytes.NewReader(body))
 	return response, nil
+}
+
+// makeRepeatable lets net/http take another connection if the kept one turns out closed before anything was written.
+// It repeats no POST or PUT after that.
+func makeRepeatable(request *http.Request) error {
+	if request.Body == nil || request.ContentLength <= 0 {
+		return nil
+	}
+	body := make([]byte, request.ContentLength)
+	if _, err := io.ReadFull(request.Body, body); err != nil {
+		return err
+	}
+	request.Body = io.NopCloser(bytes.NewReader(body))
+	request.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(body)), nil }
+	return nil
 }
