@@ -73,28 +73,27 @@ func (c *cluster) close() {
 	c.keepOnly(nil)
 }
 
-// currentLayout returns the topic's layout, and whether it was known before the call.
-func (c *cluster) currentLayout(ctx context.Context) (current *layout, wasKnown bool, failure *destination.Result) {
+func (c *cluster) currentLayout(ctx context.Context) (current *layout, failure *destination.Result) {
 	if known := c.layout.Load(); known.isFresh() {
-		return known, true, nil
+		return known, nil
 	}
 	select {
 	case c.lookingUp <- struct{}{}:
 		defer func() { <-c.lookingUp }()
 	case <-ctx.Done():
-		return nil, false, new(destination.Unreached(ctx.Err()))
+		return nil, new(destination.Unreached(ctx.Err()))
 	}
 	known := c.layout.Load()
 	if known.isFresh() {
-		return known, false, nil
+		return known, nil
 	}
 	current, failure = c.lookUp(ctx, c.addresses(known))
 	if failure != nil {
-		return nil, false, failure
+		return nil, failure
 	}
 	c.layout.Store(current)
 	c.keepOnly(c.addresses(current))
-	return current, false, nil
+	return current, nil
 }
 
 // addresses returns the seeds, and then the other leaders of a layout, which may be nil.

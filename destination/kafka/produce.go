@@ -25,23 +25,22 @@ func (c *cluster) produce(ctx context.Context, messages []destination.Message) [
 	for i := range messages {
 		records[i] = &record{message: &messages[i], result: &results[i]}
 	}
+	c.writeAll(ctx, records)
 	// A leader that has moved, or a connection that was closed while idle, is no reason to spend an attempt.
-	if usedOldLayout := c.writeAll(ctx, records); usedOldLayout && ctx.Err() == nil {
-		records = slices.DeleteFunc(records, func(r *record) bool { return !r.misdirected })
-		if len(records) > 0 {
-			c.writeAll(ctx, records)
-		}
+	records = slices.DeleteFunc(records, func(r *record) bool { return !r.misdirected })
+	if len(records) > 0 && ctx.Err() == nil {
+		c.writeAll(ctx, records)
 	}
 	return results
 }
 
-func (c *cluster) writeAll(ctx context.Context, records []*record) (usedOldLayout bool) {
-	current, wasKnown, failure := c.currentLayout(ctx)
+func (c *cluster) writeAll(ctx context.Context, records []*record) {
+	current, failure := c.currentLayout(ctx)
 	if failure != nil {
 		for _, r := range records {
 			*r.result = *failure
 		}
-		return false
+		return
 	}
 	keyless := current.anyPartition()
 	byLeader := map[string][]*record{}
@@ -58,7 +57,6 @@ func (c *cluster) writeAll(ctx context.Context, records []*record) (usedOldLayou
 		writers.Go(func() { writer{c, current, leader}.writeInParts(ctx, led) })
 	}
 	writers.Wait()
-	return wasKnown
 }
 
 // writer writes to the partitions that one broker leads.

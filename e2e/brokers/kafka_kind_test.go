@@ -2,7 +2,15 @@ package brokers
 
 import (
 	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/netip"
+	"strings"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/twmb/franz-go/pkg/kerr"
 	"github.com/twmb/franz-go/pkg/kfake"
@@ -17,7 +25,11 @@ import (
 const kafkaTopic = "orders"
 
 func kafkaSettings(server *servers.Kafka) destination.Settings {
-	return destination.Settings{Config: map[string]string{"brokers": server.Brokers(), "topic": kafkaTopic, "tls": "false"}}
+	return kafkaSettingsAt(server.Brokers())
+}
+
+func kafkaSettingsAt(brokers string) destination.Settings {
+	return destination.Settings{Config: map[string]string{"brokers": brokers, "topic": kafkaTopic, "tls": "false"}}
 }
 
 func kafkaReceived(server *servers.Kafka) []destination.Message {
@@ -54,4 +66,174 @@ func TestKafkaConforms(t *testing.T) {
 			},
 		}
 	}})
+}
+
+// kafkaTo returns a destination of a new kind. Unless the endpoint has a Dial, it reaches loopback alone.
+func kafkaTo(t *testing.T, endpoint destination.Endpoint) destination.Destination {
+	t.Helper()
+	if endpoint.Dial == nil {
+		endpoint.Dial = kafkaDialLoopback
+	}
+	kind := kafka.New()
+	t.Cleanup(func() { _ = kind.Close() })
+	to, err := kind.Destination(endpoint)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return to
+}
+
+func kafkaDialLoopback(ctx context.Context, network, address string) (net.Conn, error) {
+	if parsed, err := netip.ParseAddrPort(address); err != nil || !parsed.Addr().IsLoopback() {
+		return nil, fmt.Errorf("%s is not a loopback address", address)
+	}
+	return new(net.Dialer).DialContext(ctx, network, address)
+}
+
+// kafkaSend sends one message, and checks its outcome and some words of its detail.
+func kafkaSend(t *testing.T, to destination.Destination, outcome destination.Outcome, words string) destination.Result {
+	t.Helper()
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	result := to.Send(ctx, []destination.Message{{Body: []byte("{}")}})[0]
+	if result.Outcome != outcome || !strings.Contains(result.Detail, words) {
+		t.Errorf("got %s (%s), want %s (%s)", result.Outcome, result.Detail, outcome, words)
+	}
+	return result
+}
+
+func TestKafkaPutsAKeyWhereJavaWould(t *testing.T) {
+	t.Parallel()
+	const partitions = 7
+	server := servers.StartKafka(t, kfake.SeedTopics(partitions, kafkaTopic))
+	hashes := map[string]int32{"21": -973932308, "foobar": -790332482, "abc": 479470107} // by Kafka's murmur2
+	messages := []destination.Message{{Body: []byte("no key")}}
+	for key := range hashes {
+		messages = append(messages, destination.Message{OrderingKey: key, Body: []byte(key)})
+	}
+	results := kafkaTo(t, destination.Endpoint{Settings: kafkaSettings(server)}).Send(t.Context(), messages)
+
+	receipts := map[string]string{}
+	for _, record := range server.Records(kafkaTopic) {
+		receipts[string(record.Value)] = fmt.Sprintf(`{"partition":%d,"offset":%d}`, record.Partition, record.Offset)
+		hash, hasKey := hashes[string(record.Value)]
+		if hasKey != (record.Key != nil) || hasKey && record.Partition != hash&0x7fffffff%partitions {
+			t.Errorf("%s has the key %q and the partition %d", record.Value, record.Key, record.Partition)
+		}
+	}
+	for i, result := range results {
+		if want := receipts[string(messages[i].Body)]; want == "" || string(result.Response) != want {
+			t.Errorf("%s has the result %+v, and is at %s", messages[i].Body, result, want)
+		}
+	}
+}
+
+func TestKafkaRejectsOnlyTheRecordThatIsTooLarge(t *testing.T) {
+	t.Parallel()
+	for _, limit := range []int{10_000, 1 << 20} {
+		server := servers.StartKafka(t)
+		if err := server.CreateTopic(kafkaTopic, 1, map[string]string{"max.message.bytes": fmt.Sprint(limit)}); err != nil {
+			t.Fatal(err)
+		}
+		var messages []destination.Message
+		for _, size := range []int{limit / 2, limit / 2, limit + 1, limit - 200, 1} {
+			messages = append(messages, destination.Message{Body: bytes.Repeat([]byte("x"), size)})
+		}
+		for i, result := range kafkaTo(t, destination.Endpoint{Settings: kafkaSettings(server)}).Send(t.Context(), messages) {
+			isRejected := result.Outcome == destination.Rejected && strings.Contains(result.Detail, "max.message.bytes")
+			if i == 2 && !isRejected || i != 2 && result.Outcome != destination.Delivered {
+				t.Errorf("under a limit of %d, message %d has the result %+v", limit, i, result)
+			}
+		}
+		if got := len(server.Records(kafkaTopic)); got != 4 {
+			t.Errorf("the topic has %d records", got)
+		}
+	}
+}
+
+func TestKafkaWaitsForAllReplicasAndTriesOnce(t *testing.T) {
+	t.Parallel()
+	server := servers.StartKafka(t, kfake.SeedTopics(1, kafkaTopic))
+	asksForAll := func(request kmsg.Request) bool { return request.(*kmsg.ProduceRequest).Acks == -1 }
+	fault := server.Fault(kfake.Fault{Keys: []kmsg.Key{kmsg.Produce}, Err: kerr.NotEnoughReplicas, Count: -1, When: asksForAll})
+	telemetry := server.Fault(kfake.Fault{Keys: []kmsg.Key{kmsg.GetTelemetrySubscriptions}, Observe: true, TopLevel: true, Count: -1})
+	kafkaSend(t, kafkaTo(t, destination.Endpoint{Settings: kafkaSettings(server)}), destination.Unavailable, "min.insync.replicas")
+	if fault.Hits() != 1 || telemetry.Hits() != 0 {
+		t.Errorf("there were %d writes, and %d requests for telemetry", fault.Hits(), telemetry.Hits())
+	}
+}
+
+func TestKafkaCreatesNoTopicAndFollowsOneThatChanges(t *testing.T) {
+	t.Parallel()
+	server := servers.StartKafka(t, kfake.AllowAutoTopicCreation(), kfake.DataDir(t.TempDir()))
+	to := kafkaTo(t, destination.Endpoint{Settings: kafkaSettings(server)})
+	kafkaSend(t, to, destination.Unavailable, "the cluster has no topic orders; create it")
+	for _, change := range []func() error{
+		func() error { return server.CreateTopic(kafkaTopic, 1, nil) },
+		func() error { return server.MoveTopicPartition(kafkaTopic, 0, (server.LeaderFor(kafkaTopic, 0)+1)%3) },
+		func() error {
+			server.Stop()
+			server.Start()
+			return nil
+		},
+		func() error {
+			return errors.Join(server.DeleteTopic(kafkaTopic), server.CreateTopic(kafkaTopic, 1, nil))
+		},
+	} {
+		if err := change(); err != nil {
+			t.Fatal(err)
+		}
+		kafkaSend(t, to, destination.Delivered, "")
+	}
+}
+
+func TestKafkaLeavesALongQuotaPauseToUlak(t *testing.T) {
+	t.Parallel()
+	server := servers.StartKafka(t, kfake.SeedTopics(1, kafkaTopic))
+	server.ControlKey(kmsg.Produce.Int16(), func(request kmsg.Request) (kmsg.Response, error, bool) {
+		response := request.ResponseKind().(*kmsg.ProduceResponse)
+		response.ThrottleMillis = 600_000
+		response.Topics = []kmsg.ProduceResponseTopic{{Partitions: []kmsg.ProduceResponseTopicPartition{{}}}}
+		return response, nil, true
+	})
+	to := kafkaTo(t, destination.Endpoint{Settings: kafkaSettings(server)})
+	kafkaSend(t, to, destination.Delivered, "")
+	if wait := kafkaSend(t, to, destination.Throttled, "quota").RetryAfter; wait < 5*time.Minute || wait > 10*time.Minute {
+		t.Errorf("the wait is %s", wait)
+	}
+}
+
+func TestKafkaNeverWritesTheRecordOfAnAttemptThatHasEnded(t *testing.T) {
+	t.Parallel()
+	server := servers.StartKafka(t, kfake.NumBrokers(1), kfake.SeedTopics(1, kafkaTopic))
+	ctx, endAttempt := context.WithCancel(t.Context())
+	defer endAttempt()
+	// The first connection finds the topic. The second, for the write, is held up until the attempt is over.
+	var handshakes atomic.Int64
+	attemptIsOver := make(chan struct{})
+	server.ControlKey(kmsg.ApiVersions.Int16(), func(kmsg.Request) (kmsg.Response, error, bool) {
+		if handshakes.Load() == 2 && ctx.Err() == nil {
+			endAttempt()
+			server.SleepControl(func() { <-attemptIsOver })
+		}
+		return nil, nil, false
+	})
+	to := kafkaTo(t, destination.Endpoint{Settings: kafkaSettings(server), Dial: func(ctx context.Context, _, to string) (net.Conn, error) {
+		handshakes.Add(1)
+		return kafkaDialLoopback(ctx, "tcp", to)
+	}})
+	result := to.Send(ctx, []destination.Message{{Body: []byte("late")}})[0]
+	close(attemptIsOver)
+	kafkaSend(t, to, destination.Delivered, "")
+	if got := kafkaReceived(server); result.Outcome != destination.Unavailable || len(got) != 1 {
+		t.Errorf("after %+v, the topic has %q", result, got)
+	}
+}
+
+func TestKafkaPassesOverListedBrokersThatAreDownOrSilent(t *testing.T) {
+	t.Parallel()
+	server := servers.StartKafka(t, kfake.SeedTopics(1, kafkaTopic))
+	silent, _ := silentServer(t)
+	settings := kafkaSettingsAt("down.example " + silent + "\n" + server.Brokers())
+	kafkaSend(t, kafkaTo(t, destination.Endpoint{Settings: settings}), destination.Delivered, "")
 }

@@ -1,0 +1,191 @@
+//go:build unix
+
+package brokers
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"log/slog"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/twmb/franz-go/pkg/kerr"
+	"github.com/twmb/franz-go/pkg/kfake"
+	"github.com/twmb/franz-go/pkg/kgo"
+	"github.com/twmb/franz-go/pkg/kmsg"
+
+	"github.com/ulak-webhooks/ulak/e2e/servers"
+	"github.com/ulak-webhooks/ulak/source"
+	kafkasource "github.com/ulak-webhooks/ulak/source/kafka"
+)
+
+// kafkaReader drives one connection of the source by hand.
+type kafkaReader struct {
+	source.Conn
+	t   *testing.T
+	log bytes.Buffer
+}
+
+func kafkaRead(t *testing.T, server *servers.Kafka) *kafkaReader {
+	t.Helper()
+	r := &kafkaReader{t: t}
+	broker := kafkasource.New(kafkasource.Options{Brokers: []string{server.Brokers()}, Topic: kafkaTopic})
+	var err error
+	r.Conn, err = broker.Connect(t.Context(), slog.New(slog.NewTextHandler(&r.log, nil)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(r.close)
+	return r
+}
+
+func (r *kafkaReader) close() {
+	if r.Conn != nil {
+		r.Close(context.Background(), nil)
+		r.Conn = nil
+	}
+}
+
+// fetch expects just these bodies next.
+func (r *kafkaReader) fetch(want ...string) (messages []source.Message) {
+	r.t.Helper()
+	ctx, cancel := context.WithTimeout(r.t.Context(), time.Minute)
+	defer cancel()
+	var bodies []string
+	for len(bodies) < len(want) {
+		fetched, err := r.Fetch(ctx)
+		if err != nil {
+			r.t.Fatalf("after %q: %v", bodies, err)
+		}
+		for _, message := range fetched {
+			messages, bodies = append(messages, message), append(bodies, string(message.Body))
+		}
+	}
+	if !slices.Equal(bodies, want) {
+		r.t.Fatalf("fetched %q, want %q", bodies, want)
+	}
+	return messages
+}
+
+// ack acknowledges the messages, and checks the backlog that is left.
+func (r *kafkaReader) ack(want int64, messages ...source.Message) {
+	r.t.Helper()
+	if err := r.Ack(r.t.Context(), messages); err != nil {
+		r.t.Fatal(err)
+	}
+	if backlog, err := r.Backlog(r.t.Context()); backlog != want || err != nil {
+		r.t.Errorf("the backlog is %d (%v), want %d", backlog, err, want)
+	}
+}
+
+func TestKafkaSourceCommitsOnlyWhatHasNothingUnstoredBeforeIt(t *testing.T) {
+	t.Parallel()
+	server := kafkaStart(t, 1, false)
+	kafkaPut(server, 0, "a", "b", "c", "d")
+	first := kafkaRead(t, server)
+	messages := first.fetch("a", "b", "c", "d")
+	first.ack(4, messages[2])
+	first.ack(3, messages[0])
+	first.close()
+
+	second := kafkaRead(t, server)
+	again := second.fetch("b", "c", "d")
+	if again[0].Identity != messages[1].Identity || !again[0].PublishedAt.Equal(messages[1].PublishedAt) {
+		t.Errorf("%+v came again as %+v", messages[1], again[0])
+	}
+	server.Fault(kfake.Fault{Keys: []kmsg.Key{kmsg.OffsetCommit}, Err: kerr.RebalanceInProgress})
+	second.ack(3, again...)
+	if err := second.Conn.(source.Keeper).Keep(t.Context(), nil); err != nil || kafkaCommit(server, 0) != 4 {
+		t.Errorf("a commit that failed was not made up for: %v", err)
+	}
+}
+
+func TestKafkaSourceSkipsAbortedTransactions(t *testing.T) {
+	t.Parallel()
+	server := kafkaStart(t, 1, false)
+	producer := server.Client(kgo.TransactionalID("shop"), kgo.DefaultProduceTopic(kafkaTopic))
+	defer producer.Close()
+	for _, body := range []string{"aborted", "committed", "aborted"} {
+		err := errors.Join(producer.BeginTransaction(), producer.ProduceSync(t.Context(), kgo.StringRecord(body)).FirstErr(),
+			producer.EndTransaction(t.Context(), body == "committed"))
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	reader := kafkaRead(t, server)
+	reader.ack(0, reader.fetch("committed")...)
+}
+
+func TestKafkaSourceLogsMessagesThatWereDeletedUnread(t *testing.T) {
+	t.Parallel()
+	server := kafkaStart(t, 1, false)
+	kafkaPut(server, 0, "a", "b", "c", "d")
+	first := kafkaRead(t, server)
+	first.ack(3, first.fetch("a", "b", "c", "d")[0])
+	first.close()
+	if err := server.DeleteRecords(kafkaTopic, 0, 3); err != nil {
+		t.Fatal(err)
+	}
+	second := kafkaRead(t, server)
+	second.ack(0, second.fetch("d")...)
+	log := second.log.String()
+	if strings.Count(log, `level=ERROR msg="messages are lost`) != 1 || !strings.Contains(log, "partition=0 from=1 before=3") {
+		t.Errorf("the log is %s", log)
+	}
+}
+
+func TestKafkaSourceTellsATopicFromAnEarlierOneOfItsName(t *testing.T) {
+	t.Parallel()
+	server := kafkaStart(t, 1, false)
+	kafkaPut(server, 0, "old")
+	first := kafkaRead(t, server)
+	old := first.fetch("old")
+	first.ack(0, old...)
+	oldCommit := server.GroupInfo(kafkasource.DefaultGroup).Commits[kafkaTopic][0]
+	if err := errors.Join(server.DeleteTopic(kafkaTopic), server.CreateTopic(kafkaTopic, 1, nil)); err != nil {
+		t.Fatal(err)
+	}
+	kafkaPut(server, 0, "new", "newer")
+	_, _ = first.Backlog(t.Context())
+	if err := first.Conn.(source.Keeper).Keep(t.Context(), nil); err == nil || !strings.Contains(err.Error(), "made again") {
+		t.Errorf("the connection goes on: %v", err)
+	}
+	first.close()
+	kafkaSetCommit(t, server, oldCommit.Offset, oldCommit.Metadata) // as if it had raced the deletion
+
+	second := kafkaRead(t, server)
+	second.ack(2)
+	if fresh := second.fetch("new", "newer"); fresh[0].Identity == old[0].Identity {
+		t.Errorf("two messages are both %s", fresh[0].Identity)
+	}
+}
+
+func TestKafkaSourceStartsOverFromAnOffsetPastTheEnd(t *testing.T) {
+	t.Parallel()
+	server := kafkaStart(t, 1, false)
+	kafkaPut(server, 0, "a")
+	kafkaSetCommit(t, server, 50, "")
+	reader := kafkaRead(t, server)
+	reader.ack(0, reader.fetch("a")...)
+	if log := reader.log.String(); !strings.Contains(log, "messages may be lost") || kafkaCommit(server, 0) != 1 {
+		t.Errorf("the commit is %d, and the log is %s", kafkaCommit(server, 0), log)
+	}
+}
+
+// kafkaSetCommit sets the offset of partition 0 from outside the group.
+func kafkaSetCommit(t *testing.T, server *servers.Kafka, offset int64, metadata string) {
+	client := server.Client()
+	defer client.Close()
+	request := kmsg.NewPtrOffsetCommitRequest()
+	request.Group = kafkasource.DefaultGroup
+	request.Topics = []kmsg.OffsetCommitRequestTopic{{
+		Topic: kafkaTopic, TopicID: server.TopicInfo(kafkaTopic).TopicID,
+		Partitions: []kmsg.OffsetCommitRequestTopicPartition{{Offset: offset, LeaderEpoch: -1, Metadata: &metadata}},
+	}}
+	if _, err := request.RequestWith(t.Context(), client); err != nil || kafkaCommit(server, 0) != offset {
+		t.Fatalf("the offset was not set: %v", err)
+	}
+}
