@@ -23,7 +23,7 @@ type record struct {
 	message   *destination.Message
 	result    *destination.Result
 	partition int32
-	// misdirected is set if it failed in a way that a fresh layout or connection may mend.
+	// misdirected is set if it failed in a way that a fresh layout may mend.
 	misdirected bool
 }
 

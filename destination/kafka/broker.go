@@ -24,9 +24,10 @@ const (
 // broker is the connections to one address. The library negotiates versions, logs in and frames the requests. It gets a
 // client for each broker, so that it neither keeps nor dials the others that a stranger's cluster names.
 type broker struct {
-	address    string
-	client     *kgo.Client
-	quietUntil atomic.Pointer[time.Time] // the end of the pause that a quota imposes
+	address     string
+	client      *kgo.Client
+	hasAnswered atomic.Bool
+	quietUntil  atomic.Pointer[time.Time] // the end of the pause that a quota imposes
 }
 
 func newBroker(address string, endpoint destination.Endpoint, s settings) (*broker, error) {
@@ -70,9 +71,19 @@ func dial(ctx context.Context, address string, endpoint destination.Endpoint, us
 	return secure, nil
 }
 
-// request sends a request once. When ctx ends it returns, and the library drops a request that it has not written.
+// request returns when ctx ends, and the library then drops a request that it has not written. It asks a second time only
+// after a hang-up on what may be a connection from before the broker's restart.
 func (b *broker) request(ctx context.Context, request kmsg.Request) (kmsg.Response, error) {
-	return b.client.SeedBrokers()[0].Request(ctx, request)
+	mayBeStale := b.hasAnswered.Load()
+	to := b.client.SeedBrokers()[0]
+	response, err := to.Request(ctx, request)
+	if mayBeStale && isHangUp(err) {
+		response, err = to.Request(ctx, request)
+	}
+	if err == nil {
+		b.hasAnswered.Store(true)
+	}
+	return response, err
 }
 
 // pause returns how much longer the broker's quota keeps it from reading.

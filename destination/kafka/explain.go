@@ -49,8 +49,7 @@ func isAnswer(err error) bool {
 
 func mayBeMisdirected(err error) bool {
 	_, notDialled := errors.AsType[*destination.DialError](err)
-	return notDialled || isHangUp(err) ||
-		isAny(err, kerr.NotLeaderForPartition, kerr.LeaderNotAvailable, kerr.UnknownTopicOrPartition, kerr.UnknownTopicID)
+	return notDialled || isAny(err, kerr.NotLeaderForPartition, kerr.LeaderNotAvailable, kerr.UnknownTopicOrPartition, kerr.UnknownTopicID)
 }
 
 func isHangUp(err error) bool {

@@ -26,7 +26,7 @@ func (c *cluster) produce(ctx context.Context, messages []destination.Message) [
 		records[i] = &record{message: &messages[i], result: &results[i]}
 	}
 	c.writeAll(ctx, records)
-	// A leader that has moved, or a connection that was closed while idle, is no reason to spend an attempt.
+	// A leader that has moved is no reason to spend an attempt.
 	records = slices.DeleteFunc(records, func(r *record) bool { return !r.misdirected })
 	if len(records) > 0 && ctx.Err() == nil {
 		c.writeAll(ctx, records)
