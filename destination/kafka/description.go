@@ -34,23 +34,9 @@ func (*kind) Describe() destination.Description {
 			{Name: "username", Label: "User name", Help: usernameHelp, Plain: true},
 			{Name: "password", Label: "Password", Help: passwordHelp},
 		},
-		Ports:     []uint16{9092},
-		BatchSize: 100,
-		Translations: map[string]map[string]string{"tr": {
-			"Brokers":     "Aracılar (broker)",
-			"Topic":       "Konu (topic)",
-			"TLS":         "TLS",
-			"Mechanism":   "Yöntem",
-			"User name":   "Kullanıcı adı",
-			"Password":    "Parola",
-			brokersHelp:   "Kümenin bir veya daha fazla başlangıç sunucusu; sunucu:port biçiminde, virgülle ayrılmış.",
-			topicHelp:     "Yazılacak konu; önceden oluşturulmuş olmalıdır.",
-			tlsHelp:       "Bu değer false olmadıkça bağlantılar şifrelenir.",
-			mechanismHelp: "Girişin SASL yöntemi; küme giriş istemiyorsa üç alanı da boş bırakın.",
-			usernameHelp:  "SASL kullanıcısı veya API anahtarı.",
-			passwordHelp:  "Bu kullanıcının parolası veya API gizli anahtarı.",
-			aclHelp:       "Küme ACL kullanıyorsa bunu, USERNAME yerine kullanıcının adını yazarak yönetici olarak çalıştırın.",
-		}},
+		Ports:        []uint16{9092},
+		BatchSize:    100,
+		Translations: map[string]map[string]string{"tr": turkish()},
 	}
 }
 

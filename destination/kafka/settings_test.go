@@ -14,6 +14,10 @@ func TestCheckNamesTheFieldAtFault(t *testing.T) {
 		{"a", " orders ", "", "", "", "", ""},
 		{"PLAINTEXT://a", "orders", "False", "plain", "me", "secret", ""},
 		{"a:b", "orders", "", "", "", "", "config.brokers"},
+		{",", "orders", "", "", "", "", "config.brokers"},
+		{"me@a", "orders", "", "", "", "", "config.brokers"},
+		{"http://a", "orders", "", "", "", "", "config.brokers"},
+		{"ssl://a plaintext://b", "orders", "", "", "", "", "config.brokers"},
 		{"a", "two topics", "", "", "", "", "config.topic"},
 		{"a", "orders", "no", "", "", "", "config.tls"},
 		{"SASL_PLAINTEXT://a", "orders", "", "", "", "", "config.tls"},
@@ -29,6 +33,9 @@ func TestCheckNamesTheFieldAtFault(t *testing.T) {
 		var field string
 		if problem, ok := errors.AsType[*destination.FieldError](err); ok {
 			field = problem.Field
+			if turkish()[problem.Problem] == "" {
+				t.Errorf("%q has no Turkish", problem.Problem)
+			}
 		}
 		if field != c.want || (err == nil) != (c.want == "") {
 			t.Errorf("%+v gives %v", c, err)

@@ -17,6 +17,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 	"github.com/twmb/franz-go/pkg/kmsg"
 
+	"github.com/ulak-webhooks/ulak/e2e/harness"
 	"github.com/ulak-webhooks/ulak/e2e/servers"
 	"github.com/ulak-webhooks/ulak/source"
 	kafkasource "github.com/ulak-webhooks/ulak/source/kafka"
@@ -187,5 +188,32 @@ func kafkaSetCommit(t *testing.T, server *servers.Kafka, offset int64, metadata 
 	}}
 	if _, err := request.RequestWith(t.Context(), client); err != nil || kafkaCommit(server, 0) != offset {
 		t.Fatalf("the offset was not set: %v", err)
+	}
+}
+
+func TestKafkaSourceHandsAPartitionOverAtItsFirstUnstoredMessage(t *testing.T) {
+	t.Parallel()
+	server := kafkaStart(t, 2, false)
+	first := kafkaRead(t, server)
+	var held [2][]source.Message
+	for partition := range int32(2) {
+		kafkaPut(server, partition, "a", "b", "c")
+		held[partition] = first.fetch("a", "b", "c")
+	}
+	first.ack(4, held[0][0], held[0][2], held[1][0], held[1][2])
+
+	second := kafkaRead(t, server)
+	taken := second.fetch("b", "c")
+	moved := int32(slices.IndexFunc(held[:], func(messages []source.Message) bool { return messages[1].Identity == taken[0].Identity }))
+	if moved < 0 {
+		t.Fatalf("%s is none of the first node's messages", taken[0].Identity)
+	}
+	// The first node's late word counts only for the partition that it still has.
+	_ = first.Ack(t.Context(), []source.Message{held[0][1], held[1][1]})
+	harness.Eventually(t, "the commit", func() bool {
+		return first.Conn.(source.Keeper).Keep(t.Context(), nil) == nil && kafkaCommit(server, 1-moved) == 3
+	})
+	if got := kafkaCommit(server, moved); got != 1 {
+		t.Errorf("the partition that moved was committed at %d", got)
 	}
 }

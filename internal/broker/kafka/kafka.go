@@ -39,11 +39,11 @@ func ParseBrokers(text string) (Brokers, error) {
 		return brokers, errors.New("must not hold a user name or password, which have settings of their own")
 	}
 	separates := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`,;"'`, r) }
-	for i, entry := range strings.FieldsFunc(strings.ToLower(text), separates) {
+	for _, entry := range strings.FieldsFunc(strings.ToLower(text), separates) {
 		if prefix, rest, found := strings.Cut(entry, "://"); found {
 			hasTLS, known := prefixHasTLS[prefix]
 			if !known && prefix != "kafka" {
-				return Brokers{}, fmt.Errorf("must list Kafka brokers as host:port, but entry %d is the URL of something else", i+1)
+				return Brokers{}, errors.New("must list each broker as host:port, and not as a URL of something else")
 			}
 			brokers.SayTLS = brokers.SayTLS || known && hasTLS
 			brokers.SayPlaintext = brokers.SayPlaintext || known && !hasTLS
@@ -51,7 +51,7 @@ func ParseBrokers(text string) (Brokers, error) {
 		}
 		address, ok := parseAddress(strings.TrimSuffix(entry, "/"))
 		if !ok {
-			return Brokers{}, fmt.Errorf("must list brokers as host:port, which entry %d is not", i+1)
+			return Brokers{}, errors.New("must list each broker as host:port, such as kafka.example.com:9092")
 		}
 		if !slices.Contains(brokers.Addresses, address) {
 			brokers.Addresses = append(brokers.Addresses, address)

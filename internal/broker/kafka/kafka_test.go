@@ -29,12 +29,12 @@ func TestBadBrokersAreRefusedWithoutRepeatingThem(t *testing.T) {
 	}
 	for text, want := range map[string]string{
 		" , ":                        "at least one",
-		"a.example 9092":             "entry 2",
-		"a.example:secret":           "entry 1",
-		"a.example:0":                "entry 1",
-		"a.example:65536":            "entry 1",
-		"a.example/secret":           "entry 1",
-		"$(secret)":                  "entry 1",
+		"a.example 9092":             "as host:port",
+		"a.example:secret":           "as host:port",
+		"a.example:0":                "as host:port",
+		"a.example:65536":            "as host:port",
+		"a.example/secret":           "as host:port",
+		"$(secret)":                  "as host:port",
 		"https://secret.example":     "something else",
 		"me:secret@a.example":        "password",
 		"ssl://a,plaintext://secret": "mixes",
