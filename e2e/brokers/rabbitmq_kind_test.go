@@ -3,6 +3,7 @@ package brokers
 import (
 	"bytes"
 	"context"
+	"crypto/rand"
 	"crypto/x509"
 	"fmt"
 	"io"
@@ -149,6 +150,7 @@ func TestRabbitMQFailuresNameTheirCause(t *testing.T) {
 		{"no exchange", values{"exchange": "nowhere"}, nil, destination.Unavailable, `has no exchange "nowhere"; declare it`},
 		{"no vhost", values{"url": "amqp://" + server.Address + "/a%2Fb"}, nil, destination.Unavailable, `has no vhost "a/b"; create it`},
 		{"wrong password", nil, values{"password": "wrong"}, destination.Unavailable, "refused the login; check the user name"},
+		{"no right to the vhost", nil, values{"username": servers.RabbitMQNewcomer}, destination.Unavailable, `no rights in the vhost "/"`},
 		{"no right to write", nil, values{"username": servers.RabbitMQReader}, destination.Unavailable, "may not write to the exchange"},
 		{"no right to the topic", values{"exchange": "amq.topic"}, values{"username": servers.RabbitMQWriter}, destination.Retry,
 			`may not write with the routing key "order.paid"`},
@@ -321,33 +323,43 @@ func TestRabbitMQConnectsThroughTheGuardEveryTime(t *testing.T) {
 	}
 }
 
-// One test does both, since each needs a broker of its own, which takes seconds to start.
-func TestRabbitMQTakesTheAdvisedPermissionsAndItsAlarmThrottles(t *testing.T) {
+func TestRabbitMQTakesMessagesWithTheAdvisedPermissionsAlone(t *testing.T) {
 	t.Parallel()
-	server := servers.StartRabbitMQ(t)
-	const name = `it's $HOME (a.b)`
-	server.Declare(t, name, "#", nil)
-	endpoint := destination.Endpoint{Settings: rabbitSettings(server.Address, name)}
-	endpoint.Credentials["username"] = servers.RabbitMQNewcomer
-	to := rabbitDestination(t, endpoint)
-	rabbitWant(t, rabbitSend(t.Context(), to), destination.Unavailable, `no rights in the vhost "/"`)
-
+	server := servers.SharedRabbitMQ(t)
+	user := rand.Text()
+	server.Eval(t, fmt.Sprintf(`rabbit_auth_backend_internal:add_user(<<%q>>, <<%q>>, <<"test">>)`, user, servers.RabbitMQPassword))
+	to := func(exchange string) destination.Endpoint {
+		server.Declare(t, exchange, "#", nil)
+		settings := rabbitSettings(server.Address, exchange)
+		settings.Credentials["username"] = user
+		return destination.Endpoint{Settings: settings}
+	}
+	granted, similar := to(`it's $HOME (a.b)`), to(`it's $HOME (a-b)`)
 	advisor, _ := rabbitmq.New().(destination.Advisor)
-	server.Shell(t, strings.Replace(advisor.Permissions(t.Context(), endpoint)[0].Text, "USER", servers.RabbitMQNewcomer, 1))
-	rabbitWant(t, rabbitSend(t.Context(), to), destination.Delivered, "")
+	server.Shell(t, strings.Replace(advisor.Permissions(t.Context(), granted)[0].Text, "USER", user, 1))
+	rabbitWant(t, rabbitSend(t.Context(), rabbitDestination(t, granted)), destination.Delivered, "")
+	rabbitWant(t, rabbitSend(t.Context(), rabbitDestination(t, similar)), destination.Unavailable, "may not write")
+}
 
-	server.Shell(t, "rabbitmqctl set_vm_memory_high_watermark 0")
+// This test is not parallel, since it blocks the shared broker.
+func TestRabbitMQAlarmThrottles(t *testing.T) {
+	server := servers.SharedRabbitMQ(t)
+	queue := server.NewQueue(t, "#", nil)
+	to := rabbitDestination(t, destination.Endpoint{Settings: rabbitSettings(server.Address, queue)})
+	const clearAlarm = "rabbit_alarm:clear_alarm({resource_limit, memory, node()})"
+	server.Eval(t, "rabbit_alarm:set_alarm({{resource_limit, memory, node()}, []})")
+	defer server.Eval(t, clearAlarm)
 	harness.Eventually(t, "the alarm to throttle", func() bool {
-		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
+		ctx, cancel := context.WithTimeout(t.Context(), 300*time.Millisecond)
 		defer cancel()
 		return rabbitSend(ctx, to).Outcome == destination.Throttled
 	})
 	unwritten := rabbitMessage("order.paid", "unwritten")
 	rabbitWant(t, to.Send(t.Context(), []destination.Message{unwritten})[0], destination.Throttled, "low on memory or disk")
 
-	server.Shell(t, "rabbitmqctl set_vm_memory_high_watermark 0.9")
+	server.Eval(t, clearAlarm)
 	harness.Eventually(t, "the alarm to end", func() bool { return rabbitSend(t.Context(), to).Outcome == destination.Delivered })
-	if slices.ContainsFunc(server.Drain(t, name), func(d amqp.Delivery) bool { return bytes.Equal(d.Body, unwritten.Body) }) {
+	if slices.ContainsFunc(server.Drain(t, queue), func(d amqp.Delivery) bool { return bytes.Equal(d.Body, unwritten.Body) }) {
 		t.Error("a message was written to a connection that was known to be blocked")
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -61,21 +62,27 @@ type RabbitMQ struct {
 	// Certificates has signed the server's, which is for 127.0.0.1 and rabbit.example.
 	Certificates RabbitMQCertificates
 
-	node Process
+	node             Process
+	home             string // of RabbitMQ's own files
+	distributionPort int
 }
 
 var sharedRabbitMQ Shared[*RabbitMQ]
 
-// SharedRabbitMQ returns the broker of the tests that neither stop nor block it.
+// SharedRabbitMQ returns the broker of the tests that do not stop it.
 func SharedRabbitMQ(tb testing.TB) *RabbitMQ { return sharedRabbitMQ.Get(tb, StartRabbitMQ) }
 
 // StartRabbitMQ starts a broker that lasts as long as the test.
 func StartRabbitMQ(tb testing.TB) *RabbitMQ {
 	tb.Helper()
-	plugins := rabbitMQPlugins(tb)
+	home := rabbitMQHome(tb)
+	plugins := filepath.Join(home, "plugins")
 	dir := tb.TempDir()
 	port, tlsPort, epmdPort, distributionPort := FreePort(tb), FreePort(tb), FreePort(tb), FreePort(tb)
-	r := &RabbitMQ{Address: Address(port), TLSAddress: Address(tlsPort), Certificates: newRabbitMQCertificates(tb, dir)}
+	r := &RabbitMQ{
+		Address: Address(port), TLSAddress: Address(tlsPort), Certificates: newRabbitMQCertificates(tb, dir),
+		home: home, distributionPort: distributionPort,
+	}
 	definitions := writeFile(tb, dir, "definitions.json",
 		fmt.Sprintf(rabbitMQDefinitions, RabbitMQAdmin, RabbitMQWriter, RabbitMQReader, RabbitMQNewcomer, RabbitMQPassword))
 	config := writeFile(tb, dir, "rabbitmq.config", fmt.Sprintf(rabbitMQConfig, port, tlsPort,
@@ -123,18 +130,18 @@ func StartRabbitMQ(tb testing.TB) *RabbitMQ {
 	return r
 }
 
-// rabbitMQPlugins returns the folder that holds RabbitMQ's code.
-func rabbitMQPlugins(tb testing.TB) string {
+// rabbitMQHome returns the folder that holds RabbitMQ's sbin and plugins.
+func rabbitMQHome(tb testing.TB) string {
 	tb.Helper()
 	script, err := filepath.EvalSymlinks(Find(tb, "rabbitmq-server"))
-	plugins := filepath.Join(script, "..", "..", "plugins")
+	home := filepath.Dir(filepath.Dir(script))
 	if err == nil {
-		_, err = os.Stat(plugins)
+		_, err = os.Stat(filepath.Join(home, "plugins"))
 	}
 	if err != nil {
 		tb.Fatalf("PATH must lead to RabbitMQ's own sbin/rabbitmq-server, as .ci/install has it, and not to a wrapper: %v", err)
 	}
-	return plugins
+	return home
 }
 
 func writeFile(tb testing.TB, dir, name, text string) string {
@@ -159,9 +166,20 @@ func (r *RabbitMQ) Kill() { r.node.Kill() }
 func (r *RabbitMQ) Shell(tb testing.TB, line string) {
 	tb.Helper()
 	command := exec.Command("sh", "-c", line)
-	command.Env = append(os.Environ(), r.node.Env...)
+	command.Env = slices.Concat(os.Environ(), r.node.Env, []string{"PATH=" + filepath.Join(r.home, "sbin") + ":" + os.Getenv("PATH")})
 	if output, err := command.CombinedOutput(); err != nil {
 		tb.Fatalf("%s: %v\n%s", line, err, output)
+	}
+}
+
+// Eval has the broker evaluate an Erlang expression, which must give ok. That takes milliseconds.
+func (r *RabbitMQ) Eval(tb testing.TB, expression string) {
+	tb.Helper()
+	command := exec.Command(Find(tb, "erl_call"), "-address", Address(r.distributionPort), "-R", "-e")
+	command.Env = append(os.Environ(), r.node.Env...)
+	command.Stdin = strings.NewReader(expression + ".\n")
+	if output, err := command.CombinedOutput(); err != nil || strings.TrimSpace(string(output)) != "{ok, ok}" {
+		tb.Fatalf("%s: %v\n%s", expression, err, output)
 	}
 }
 
