@@ -19,6 +19,7 @@ import (
 	"github.com/ulak-webhooks/ulak"
 	"github.com/ulak-webhooks/ulak/internal/apitest"
 	"github.com/ulak-webhooks/ulak/internal/pgtest"
+	"github.com/ulak-webhooks/ulak/source"
 )
 
 func scrape(s *apitest.Server) string {
@@ -94,13 +95,13 @@ func TestMetricsCountWhatHappened(t *testing.T) {
 
 func TestRulesDashboardAndManualNameServedMetrics(t *testing.T) {
 	t.Parallel()
-	s := apitest.Serve(t, ulak.Config{DatabaseURL: pgtest.URL(t)})
+	s := apitest.Serve(t, ulak.Config{DatabaseURL: pgtest.URL(t), Sources: []source.Broker{idleBroker{}}})
 	conn, err := pgx.Connect(t.Context(), s.Config.DatabaseURL)
 	check(t, err)
 	defer conn.Close(t.Context())
 	_, err = conn.Exec(t.Context(), `SELECT ulak.publish('acme', 'order.paid', '{}'); UPDATE ulak.outbox SET published_at = now() - interval '7000 seconds'`)
 	check(t, err)
-	awaitMetrics(t, s, "ulak_outbox_up 1\n", "ulak_outbox_lag_seconds 70")
+	awaitMetrics(t, s, "ulak_outbox_up 1\n", "ulak_outbox_lag_seconds 70", `ulak_source_backlog_messages{source="idle"} 3`)
 
 	served, manual, rules, dashboard := scrape(s), readFile(t, "docs/monitoring.md"), readFile(t, "monitoring/alerts.yml"), readFile(t, "monitoring/dashboard.json")
 	want(t, "the dashboard is JSON", json.Valid([]byte(dashboard)), true)

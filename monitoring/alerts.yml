@@ -63,6 +63,18 @@ groups:
         for: 5m
         labels: {severity: critical}
         annotations: {summary: "Events wait in an outbox, or it cannot be reached"}
+      - alert: UlakSourceDown
+        expr: avg_over_time(ulak_source_up[5m]) < 0.5
+        for: 3m
+        labels: {severity: critical}
+        annotations: {summary: "The node cannot read a broker"}
+      - alert: UlakSourceBehind
+        expr: >
+          max by (job, source) (ulak_source_backlog_messages)
+          > 60 * sum by (job, source) (rate(ulak_source_messages_total[5m]))
+        for: 5m
+        labels: {severity: critical}
+        annotations: {summary: "More than a minute's work waits in a broker"}
       - alert: UlakOutboxRowsSetAside
         expr: max by (job) (ulak_outbox_set_aside_rows) > 0
         for: 5m

@@ -131,3 +131,33 @@ tests:
         exp_alerts:
           - exp_labels: {job: ulak, severity: warning}
             exp_annotations: {summary: "Outbox rows or broker messages could not become events"}
+  - interval: 1m
+    input_series:
+      - {series: 'ulak_source_up{job="ulak",instance="a",source="sqs"}', values: 0x28 1 0x10}
+      - {series: 'ulak_source_up{job="ulak",instance="a",source="nats"}', values: 1x28 0 1x10}
+    alert_rule_test:
+      - eval_time: 30m
+        alertname: UlakSourceDown
+        exp_alerts:
+          - exp_labels: {job: ulak, instance: a, source: sqs, severity: critical}
+            exp_annotations: {summary: "The node cannot read a broker"}
+  - interval: 1m
+    input_series:
+      - {series: 'ulak_source_backlog_messages{job="ulak",source="stuck"}', values: 3x40}
+      - {series: 'ulak_source_messages_total{job="ulak",source="stuck"}', values: 500x40}
+      - {series: 'ulak_source_backlog_messages{job="ulak",source="slow"}', values: 9000x40}
+      - {series: 'ulak_source_messages_total{job="ulak",source="slow"}', values: 0+6000x40}
+      - {series: 'ulak_source_backlog_messages{job="ulak",source="busy",instance="a"}', values: 9000x40}
+      - {series: 'ulak_source_backlog_messages{job="ulak",source="busy",instance="b"}', values: 9000x40}
+      - {series: 'ulak_source_messages_total{job="ulak",source="busy",instance="a"}', values: 0+6000x40}
+      - {series: 'ulak_source_messages_total{job="ulak",source="busy",instance="b"}', values: 0+6000x40}
+      - {series: 'ulak_source_backlog_messages{job="ulak",source="idle"}', values: 0x40}
+      - {series: 'ulak_source_messages_total{job="ulak",source="idle"}', values: 500x40}
+    alert_rule_test:
+      - eval_time: 30m
+        alertname: UlakSourceBehind
+        exp_alerts:
+          - exp_labels: {job: ulak, source: stuck, severity: critical}
+            exp_annotations: {summary: "More than a minute's work waits in a broker"}
+          - exp_labels: {job: ulak, source: slow, severity: critical}
+            exp_annotations: {summary: "More than a minute's work waits in a broker"}

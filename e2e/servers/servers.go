@@ -237,6 +237,7 @@ func IsolateFromAWS() {
 		"AWS_EC2_METADATA_DISABLED":   "true",
 		"AWS_ACCESS_KEY_ID":           NodeAccessKeyID,
 		"AWS_SECRET_ACCESS_KEY":       NodeSecretAccessKey,
+		"AWS_REGION":                  AWSRegion,
 		"AWS_CONFIG_FILE":             os.DevNull,
 		"AWS_SHARED_CREDENTIALS_FILE": os.DevNull,
 		"AWS_ENDPOINT_URL":            "http://127.0.0.1:1",

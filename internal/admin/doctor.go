@@ -27,8 +27,8 @@ type Finding struct {
 	Remedy string  `json:"remedy,omitzero"`
 }
 
-// Examine checks an installation's settings, store, keys, clock, backlog and mail server. It changes nothing. If thorough,
-// it looks for damage in a SQLite store of any size.
+// Examine checks an installation's settings, store, keys, clock, backlog, mail server and brokers. It changes nothing.
+// If thorough, it looks for damage in a SQLite store of any size.
 func Examine(ctx context.Context, o *settings.Options, thorough bool) []Finding {
 	served := *o
 	served.PublicURL = cmp.Or(o.PublicURL, o.DefaultPublicURL())
@@ -36,6 +36,7 @@ func Examine(ctx context.Context, o *settings.Options, thorough bool) []Finding 
 	keyIDs := c.checkSettings(ctx)
 	c.checkStore(ctx, keyIDs)
 	c.checkMailServer(ctx)
+	c.checkSources(ctx)
 	return c.findings
 }
 

@@ -93,6 +93,7 @@ func (l *Loader) Read() (*Options, error) {
 			return nil, err
 		}
 	}
+	l.Sources = l.Brokers.sources()
 	return l.Options, nil
 }
 

@@ -13,6 +13,7 @@ import (
 // Options is where the settings end up.
 type Options struct {
 	ulak.Config
+	Brokers       Brokers
 	Listen        string
 	MetricsListen string
 	TLSCert       string
@@ -26,7 +27,9 @@ type Options struct {
 
 // Defaults returns the options of a node that is given no setting.
 func Defaults() *Options {
-	return &Options{Config: ulak.DefaultConfig(), Listen: "127.0.0.1:8470", LogFormat: textLogs, Origins: map[string]string{}}
+	return &Options{
+		Config: ulak.DefaultConfig(), Brokers: defaultBrokers(), Listen: "127.0.0.1:8470", LogFormat: textLogs, Origins: map[string]string{},
+	}
 }
 
 // Scheme returns "http://" or "https://".
@@ -69,7 +72,7 @@ func Variable(name string) string {
 
 // settings lists every setting. A new one is a line here and a row in docs/settings.md.
 func (o *Options) settings() []setting {
-	jwt, limits := &o.JWT, &o.Limits
+	jwt, limits, brokers := &o.JWT, &o.Limits, &o.Brokers
 	return []setting{
 		{"listen", address(&o.Listen), "HTTP address; port 0 takes a free one"},
 		{"tls-cert", text(&o.TLSCert), "path of a PEM certificate chain, to serve HTTPS; it is read again when it changes"},
@@ -87,6 +90,17 @@ func (o *Options) settings() []setting {
 		{"nats-consumer", text(&o.NATS.Consumer), "durable consumer that all nodes share; it is created if there is none"},
 		{"nats-subject", text(&o.NATS.Subject), "read only the stream's messages with this subject, which may have wildcards"},
 		{"nats-credentials", text(&o.NATS.CredentialsFile), "path of a NATS .creds file"},
+		{"sqs-queue-url", text(&brokers.SQS.QueueURL), "take in events from this Amazon SQS queue, with this node's own AWS credentials"},
+		{"kafka-brokers", texts(&brokers.Kafka.Brokers), "take in events from Kafka at these brokers, as host:port separated by commas"},
+		{"kafka-topic", text(&brokers.Kafka.Topic), "topic that holds the events"},
+		{"kafka-group", text(&brokers.Kafka.Group), "consumer group that all nodes share"},
+		{"kafka-tls", toggle(&brokers.Kafka.TLS), "use TLS with the brokers; kafka-ca and kafka-cert imply it"},
+		{"kafka-ca", text(&brokers.Kafka.CAFile), "path of PEM certificates to trust for them, in place of the system's"},
+		{"kafka-cert", text(&brokers.Kafka.CertFile), "path of a PEM client certificate for them"},
+		{"kafka-key", text(&brokers.Kafka.KeyFile), "path of its private key"},
+		{"kafka-mechanism", text(&brokers.Kafka.Mechanism), "SASL mechanism: PLAIN, SCRAM-SHA-256 or SCRAM-SHA-512"},
+		{"kafka-username", text(&brokers.Kafka.Username), "SASL user name"},
+		{"kafka-password", text(&brokers.Kafka.Password), "SASL password"},
 
 		{"profile", text(&o.Profile), "profile of new endpoints"},
 		{"destination", kinds(&o.Destinations), "kind of queue or bucket to which tenants may send, beside URLs"},

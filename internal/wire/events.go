@@ -109,7 +109,7 @@ type Erasure struct {
 // SetAsideEvent is what a tenant sees of a row that was set aside.
 type SetAsideEvent struct {
 	ID          string    `json:"id" doc:"The row's id, not the event's."`
-	Source      string    `json:"source" doc:"Where it came from: outbox or nats."`
+	Source      string    `json:"source" doc:"Where it came from: outbox, or a broker such as nats, sqs, kafka or rabbitmq."`
 	TenantID    string    `json:"tenantId" doc:"Empty, like eventId and type, if a message does not say."`
 	EventID     string    `json:"eventId" doc:"What ulak.publish returned, or the message's id."`
 	Type        string    `json:"type"`

@@ -38,6 +38,23 @@ func (s *Source) dial() (*nats.Conn, error) {
 	return conn, nil
 }
 
+// Look returns what would keep the stream from being read. It creates no consumer, and is not for a Source that runs.
+func (s *Source) Look(ctx context.Context) (err error) {
+	if s.conn, err = s.dial(); err != nil {
+		return err
+	}
+	defer s.conn.Close()
+	js, err := jetstream.New(s.conn)
+	if err != nil {
+		return err
+	}
+	consumer, err := js.Consumer(ctx, s.options.Stream, s.options.Consumer)
+	if errors.Is(err, jetstream.ErrConsumerNotFound) {
+		return nil
+	}
+	return s.judge(consumer, err)
+}
+
 // findConsumer creates the durable consumer if there is none. One that exists is the operator's, and is never changed.
 func (s *Source) findConsumer(ctx context.Context, js jetstream.JetStream) (jetstream.Consumer, error) {
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
@@ -47,16 +64,22 @@ func (s *Source) findConsumer(ctx context.Context, js jetstream.JetStream) (jets
 	if errors.Is(err, jetstream.ErrConsumerNotFound) {
 		consumer, err = s.createConsumer(ctx, js)
 	}
+	return consumer, s.judge(consumer, err)
+}
+
+// judge words what is wrong with a consumer, or with the search for it.
+func (s *Source) judge(consumer jetstream.Consumer, err error) error {
+	o := s.options
 	switch {
 	case errors.Is(err, jetstream.ErrStreamNotFound):
-		return nil, fmt.Errorf("there is no stream %s; create it, or correct nats-stream", o.Stream)
+		return fmt.Errorf("there is no stream %s; create it, or correct nats-stream", o.Stream)
 	case err != nil:
-		return nil, fmt.Errorf("open consumer %s of stream %s: %w", o.Consumer, o.Stream, err)
+		return fmt.Errorf("open consumer %s of stream %s: %w", o.Consumer, o.Stream, err)
 	}
 	if fault := s.faultOf(consumer.CachedInfo().Config, largestMessage(s.conn)); fault != "" {
-		return nil, fmt.Errorf("consumer %s %s; change it, or give nats-consumer a new name", o.Consumer, fault)
+		return fmt.Errorf("consumer %s %s; change it, or give nats-consumer a new name", o.Consumer, fault)
 	}
-	return consumer, nil
+	return nil
 }
 
 func (s *Source) createConsumer(ctx context.Context, js jetstream.JetStream) (jetstream.Consumer, error) {

@@ -149,11 +149,7 @@ func (r *reader) Backlog(ctx context.Context) (int64, error) {
 	if err != nil {
 		return 0, err
 	}
-	return backlogOf(info), nil
-}
-
-func backlogOf(info *jetstream.ConsumerInfo) int64 {
-	return int64(info.NumPending) + int64(info.NumAckPending)
+	return int64(info.NumPending) + int64(info.NumAckPending), nil
 }
 
 // Close hands the messages back, so that another node need not wait for them.

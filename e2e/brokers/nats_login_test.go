@@ -1,6 +1,6 @@
 //go:build unix
 
-package e2e
+package brokers
 
 import (
 	"os"
@@ -16,30 +16,21 @@ import (
 
 const natsSecret = "s3cr3t-of-nats"
 
-func expectUnsaid(t *testing.T, output string, secrets ...string) {
-	t.Helper()
-	for _, secret := range secrets {
-		if strings.Contains(output, secret) {
-			t.Errorf("%q is in the output:\n%s", secret, output)
-		}
-	}
-}
-
 func TestNATSLoginsInTheURLStayOutOfTheLog(t *testing.T) {
 	t.Parallel()
-	for user, b := range map[string]*broker{
-		"ulak:": startBrokerWith(t, server.Options{Username: "ulak", Password: natsSecret + "/,"}, nats.UserInfo("ulak", natsSecret+"/,")),
-		"":      startBrokerWith(t, server.Options{Authorization: natsSecret + "/,"}, nats.Token(natsSecret+"/,")),
+	for user, b := range map[string]*natsBroker{
+		"ulak:": startNATSWith(t, server.Options{Username: "ulak", Password: natsSecret + "/,"}, nats.UserInfo("ulak", natsSecret+"/,")),
+		"":      startNATSWith(t, server.Options{Authorization: natsSecret + "/,"}, nats.Token(natsSecret+"/,")),
 	} {
-		node := b.startNode("--log-level=debug", "--nats-url="+b.url(user+natsSecret+"-wrong@"))
+		node := b.startNode("--log-level=debug", "--nats-url="+b.URL(user+natsSecret+"-wrong@"))
 		receiver := receiveBareData(t, node)
 		awaitLogged(t, node, "Authorization Violation")
 		node.Stop()
 
-		node.Restart("--nats-url=" + b.url(user+natsSecret+"%2F%2C@"))
-		b.publishNumbered(0, 1)
+		node.Restart("--nats-url=" + b.URL(user+natsSecret+"%2F%2C@"))
+		b.publish(numberedMessages(0, 1)...)
 		b.expectOneEventEach(node, receiver, 1)
-		b.stop()
+		b.Stop()
 		awaitLogged(t, node, "fetch messages")
 		node.Stop()
 
@@ -64,7 +55,7 @@ func TestNATSSettingsAreRefusedWithoutRepeatingASecret(t *testing.T) {
 		{"is not a subject", "--nats-subject=events..paid"},
 		{"path of a .creds file", "--nats-credentials=" + natsSecret},
 	} {
-		expectUnsaid(t, expectRefusal(t, c.cause, good, "--nats-stream="+natsStream, c.flag), natsSecret)
+		expectUnsaid(t, expectServeRefuses(t, c.cause, good, "--nats-stream="+natsStream, c.flag), natsSecret)
 	}
 }
 
@@ -99,10 +90,10 @@ func TestNATSCredentialsFile(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "ulak.creds")
 	must("", os.WriteFile(file, []byte(strings.ReplaceAll(string(credentials), "\n", "\r\n")), 0o600))
 
-	b := startBrokerWith(t, server.Options{TrustedKeys: []string{operatorID}, AccountResolver: accounts, SystemAccount: systemID}, nats.UserCredentials(file))
+	b := startNATSWith(t, server.Options{TrustedKeys: []string{operatorID}, AccountResolver: accounts, SystemAccount: systemID}, nats.UserCredentials(file))
 	node := b.startNode("--log-level=debug", "--nats-credentials="+file)
 	receiver := receiveBareData(t, node)
-	b.publishNumbered(0, 1)
+	b.publish(numberedMessages(0, 1)...)
 	b.expectOneEventEach(node, receiver, 1)
 	node.Stop()
 	expectUnsaid(t, node.Output(), token, string(seed))

@@ -1,6 +1,6 @@
 //go:build unix
 
-package e2e
+package brokers
 
 import (
 	"encoding/json"
@@ -9,7 +9,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -17,35 +16,20 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/ulak-webhooks/ulak/e2e/harness"
+	"github.com/ulak-webhooks/ulak/e2e/servers"
 	"github.com/ulak-webhooks/ulak/internal/pgtest"
 )
 
-const setAsideRoute = "/api/v1/outbox/set-aside"
-
-type setAsideMessage struct {
-	ID, Source, TenantID, EventID, Code, Message, MessageBase64 string
-	Data                                                        json.RawMessage
-}
-
-// setAsideMessages returns the list, oldest first.
-func (b *broker) setAsideMessages(node *harness.Node, query string) []setAsideMessage {
-	b.t.Helper()
-	var page struct{ Data []setAsideMessage }
-	b.check(json.Unmarshal(node.Do(http.MethodGet, setAsideRoute+query, "").Body, &page))
-	slices.Reverse(page.Data)
-	return page.Data
-}
-
-func (b *broker) remakeStream(config jetstream.StreamConfig) {
-	b.check(b.js.DeleteStream(b.t.Context(), natsStream))
+func (b *natsBroker) remakeStream(config jetstream.StreamConfig) {
+	b.check(b.JetStream.DeleteStream(b.t.Context(), natsStream))
 	config.Name, config.Subjects = natsStream, []string{"events.>"}
-	_, err := b.js.CreateStream(b.t.Context(), config)
+	_, err := b.JetStream.CreateStream(b.t.Context(), config)
 	b.check(err)
 }
 
-func (b *broker) awaitEmptyStream() {
+func (b *natsBroker) awaitEmptyStream() {
 	harness.Eventually(b.t, "the work queue to be empty", func() bool {
-		stream, err := b.js.Stream(b.t.Context(), natsStream)
+		stream, err := b.JetStream.Stream(b.t.Context(), natsStream)
 		return err == nil && stream.CachedInfo().State.Msgs == 0
 	})
 }
@@ -55,21 +39,21 @@ func TestNATSKeepsWhatAWorkQueueDrops(t *testing.T) {
 	for _, store := range []string{"sqlite", "postgres"} {
 		t.Run(store, func(t *testing.T) {
 			t.Parallel()
-			b, flags := startBroker(t), []string{"--blocked-prefix=auth.", "--max-data-size=1KiB"}
+			b, flags := startNATS(t), []string{"--blocked-prefix=auth.", "--max-data-size=1KiB"}
 			if store == "postgres" {
 				flags = append(flags, harness.OnPostgres(pgtest.URL(t))...)
 			}
 			b.remakeStream(jetstream.StreamConfig{Retention: jetstream.WorkQueuePolicy})
 			node := b.startNode(flags...)
 			receiver := receiveBareData(t, node)
-			large, unknown := `"`+strings.Repeat("x", 2000)+`"`, natsMessage(`{"n":1}`, `"id":"by-id"`, `"priority":1`)
-			b.publish(unknown, natsMessage("2", `"id":"by-tag"`, `"tags":"user:7"`), natsMessage(large, `"id":"large"`),
-				natsMessage("3", `"id":"rest"`, `"tags":["user:77"]`, `"x":1`), "\x1f\x8b",
+			large, unknown := `"`+strings.Repeat("x", 2000)+`"`, sourceMessage(`{"n":1}`, `"id":"by-id"`, `"priority":1`)
+			b.publish(unknown, sourceMessage("2", `"id":"by-tag"`, `"tags":"user:7"`), sourceMessage(large, `"id":"large"`),
+				sourceMessage("3", `"id":"rest"`, `"tags":["user:77"]`, `"x":1`), "\x1f\x8b",
 				`{"tenantId":"other","type":"auth.login","data":"secret","x":1}`)
 			b.awaitEmptyStream()
 
 			byID := map[string]setAsideMessage{}
-			for _, row := range b.setAsideMessages(node, "?tenantId=acme") {
+			for _, row := range setAsideMessages(t, node, "?tenantId=acme") {
 				byID[row.EventID] = row
 			}
 			if row := byID["by-id"]; len(byID) != 4 || row.Source != "nats" || row.Message != unknown || string(row.Data) != `{"n":1}` {
@@ -97,51 +81,51 @@ func TestNATSKeepsWhatAWorkQueueDrops(t *testing.T) {
 			}
 			node.Do(http.MethodDelete, harness.Tenant("acme")+"/events/by-id", "")
 			node.Do(http.MethodDelete, harness.Tenant("acme")+"/events?tag=user:7", "")
-			if rows := b.setAsideMessages(node, "?tenantId=acme"); len(rows) != 1 || rows[0].EventID != "rest" {
+			if rows := setAsideMessages(t, node, "?tenantId=acme"); len(rows) != 1 || rows[0].EventID != "rest" {
 				t.Errorf("after the erasures the tenant has %+v", rows)
 			}
 			node.Do(http.MethodDelete, harness.Tenant("acme"), "")
-			runAgainst(t, node, "outbox", "set-aside", "discard", b.setAsideMessages(node, "?tenantId=other")[0].ID)
-			if rows := b.setAsideMessages(node, ""); len(rows) != 1 || rows[0].TenantID != "" {
+			runAgainst(t, node, "outbox", "set-aside", "discard", setAsideMessages(t, node, "?tenantId=other")[0].ID)
+			if rows := setAsideMessages(t, node, ""); len(rows) != 1 || rows[0].TenantID != "" {
 				t.Errorf("after the deletions there are %+v", rows)
 			}
 
-			b.publish(natsMessage("4", `"retainData":"0s"`, `"x":1`))
+			b.publish(sourceMessage("4", `"retainData":"0s"`, `"x":1`))
 			harness.Eventually(t, "retainData to erase a message", func() bool {
-				rows := b.setAsideMessages(node, "?tenantId=acme")
+				rows := setAsideMessages(t, node, "?tenantId=acme")
 				return len(rows) == 1 && rows[0].Message == ""
 			})
 			node.Stop()
 			node.Restart("--retention=1s")
-			harness.Eventually(t, "the retention to remove the rows", func() bool { return len(b.setAsideMessages(node, "")) == 0 })
+			harness.Eventually(t, "the retention to remove the rows", func() bool { return len(setAsideMessages(t, node, "")) == 0 })
 		})
 	}
 }
 
 func TestNATSReadsAStreamThatLimitsItsConsumers(t *testing.T) {
 	t.Parallel()
-	b := startBroker(t)
+	b := startNATS(t)
 	b.remakeStream(jetstream.StreamConfig{ConsumerLimits: jetstream.StreamConsumerLimits{MaxAckPending: 1000}})
 	node := b.startNode()
 	receiver := receiveBareData(t, node)
-	b.publishNumbered(0, 5)
+	b.publish(numberedMessages(0, 5)...)
 	b.expectOneEventEach(node, receiver, 5)
 }
 
 func TestNATSResumesWhereADeletedConsumerWas(t *testing.T) {
 	t.Parallel()
-	b := startBroker(t)
+	b := startNATS(t)
 	node := b.startNode()
 	for round, stopped := range []bool{false, true} {
-		b.publishNumbered(100, 103)
+		b.publish(numberedMessages(100, 103)...)
 		b.awaitDrained()
 		node.Do(http.MethodDelete, harness.Tenant("acme"), "")
 		receiver := receiveBareData(t, node)
 		if stopped {
 			node.Stop()
 		}
-		b.check(b.js.DeleteConsumer(t.Context(), natsStream, "ulak"))
-		b.publishNumbered(0, round+1)
+		b.check(b.JetStream.DeleteConsumer(t.Context(), natsStream, "ulak"))
+		b.publish(numberedMessages(0, round+1)...)
 		if stopped {
 			node.Restart()
 		}
@@ -153,7 +137,7 @@ func TestNATSResumesWhereADeletedConsumerWas(t *testing.T) {
 	receiver := receiveBareData(t, node)
 	node.Stop()
 	b.remakeStream(jetstream.StreamConfig{})
-	b.publishNumbered(0, 20)
+	b.publish(numberedMessages(0, 20)...)
 	node.Restart()
 	b.expectOneEventEach(node, receiver, 20)
 }
@@ -165,7 +149,7 @@ func TestNATSOfTheSystemTerminatesAndResumes(t *testing.T) {
 	if err != nil && os.Getenv("CI") == "" {
 		t.Skip("nats-server is not installed")
 	}
-	b, folder := &broker{t: t}, t.TempDir()
+	b, folder := &natsBroker{NATS: &servers.NATS{}, t: t}, t.TempDir()
 	b.check(err)
 	server := exec.CommandContext(t.Context(), program, "-js", "-a", "127.0.0.1", "-p", "-1", "-sd", folder, "--ports_file_dir", folder)
 	b.check(server.Start())
@@ -176,23 +160,23 @@ func TestNATSOfTheSystemTerminatesAndResumes(t *testing.T) {
 		if json.Unmarshal(text, &ports) != nil {
 			return false
 		}
-		_, err := fmt.Sscanf(ports.NATS[0], "nats://127.0.0.1:%d", &b.options.Port)
+		_, err := fmt.Sscanf(ports.NATS[0], "nats://127.0.0.1:%d", &b.Options.Port)
 		return err == nil
 	})
-	conn, err := nats.Connect(b.url(""))
+	conn, err := nats.Connect(b.URL(""))
 	b.check(err)
 	defer conn.Close()
 	t.Log("NATS", conn.ConnectedServerVersion())
-	b.js, err = jetstream.New(conn)
+	b.JetStream, err = jetstream.New(conn)
 	b.check(err)
 	b.createStream()
 
 	node := b.startNode()
-	b.publish("not JSON", natsMessage("100"))
+	b.publish("not JSON", sourceMessage("100"))
 	b.awaitDrained()
 	node.Do(http.MethodDelete, harness.Tenant("acme"), "")
 	receiver := receiveBareData(t, node)
-	b.check(b.js.DeleteConsumer(t.Context(), natsStream, "ulak"))
-	b.publishNumbered(0, 2)
+	b.check(b.JetStream.DeleteConsumer(t.Context(), natsStream, "ulak"))
+	b.publish(numberedMessages(0, 2)...)
 	b.expectOneEventEach(node, receiver, 2)
 }
