@@ -3,24 +3,13 @@
 package brokers
 
 import (
-	"crypto/rand"
 	"encoding/json"
 	"fmt"
-	"io"
-	"log"
 	"log/slog"
 	"net/http"
-	"net/http/httptest"
-	"net/http/httputil"
-	"net/url"
-	"slices"
-	"strconv"
 	"strings"
 	"sync/atomic"
 	"testing"
-
-	"github.com/aws/aws-sdk-go-v2/service/sqs"
-	"github.com/aws/aws-sdk-go-v2/service/sqs/types"
 
 	"github.com/ulak-webhooks/ulak/e2e/harness"
 	"github.com/ulak-webhooks/ulak/e2e/servers"
@@ -33,101 +22,6 @@ func init() {
 		name: "sqs", open: openSQSSourceQueue, ordersThroughFaults: true, ordersAcrossNodes: true,
 	})
 }
-
-// sqsSourceQueue is a queue of moto behind a proxy, since moto forgets its data when it stops and never fails by itself.
-type sqsSourceQueue struct {
-	tb     testing.TB
-	client *sqs.Client
-	url    string
-	isFIFO bool
-
-	relay    *servers.Relay
-	nodesURL string
-	// intercept may answer a node's call, such as "DeleteMessageBatch", in moto's place.
-	intercept atomic.Pointer[func(call string, w http.ResponseWriter) (answered bool)]
-}
-
-func newSQSSourceQueue(tb testing.TB, isFIFO bool) *sqsSourceQueue {
-	moto, attributes := servers.SharedMoto(tb), map[string]string{}
-	if isFIFO {
-		attributes = map[string]string{"FifoQueue": "true", "VisibilityTimeout": "3"}
-	}
-	q := &sqsSourceQueue{tb: tb, client: moto.SQS(), url: moto.NewQueue(tb, attributes), isFIFO: isFIFO}
-	target, err := url.Parse(moto.URL)
-	q.check(err)
-	proxy := httputil.NewSingleHostReverseProxy(target)
-	proxy.ErrorLog = log.New(io.Discard, "", 0)
-	front := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		intercept := q.intercept.Load()
-		if intercept == nil || !(*intercept)(strings.TrimPrefix(r.Header.Get("X-Amz-Target"), "AmazonSQS."), w) {
-			proxy.ServeHTTP(w, r)
-		}
-	}))
-	tb.Cleanup(front.Close)
-	q.relay, q.nodesURL = servers.RelayURL(tb, front.URL+strings.TrimPrefix(q.url, moto.URL))
-	return q
-}
-
-func (q *sqsSourceQueue) check(err error) {
-	q.tb.Helper()
-	if err != nil {
-		q.tb.Fatal(err)
-	}
-}
-
-// answer gives the answer to a call the next so many times.
-func (q *sqsSourceQueue) answer(call string, times int64, status int, body string) {
-	var answered atomic.Int64
-	q.intercept.Store(new(func(called string, w http.ResponseWriter) bool {
-		if called != call || answered.Add(1) > times {
-			return false
-		}
-		w.Header().Set("Content-Type", "application/x-amz-json-1.0")
-		w.WriteHeader(status)
-		_, _ = io.WriteString(w, body)
-		return true
-	}))
-}
-
-const always = 1 << 60
-
-func (q *sqsSourceQueue) publish(bodies ...string) {
-	q.tb.Helper()
-	for batch := range slices.Chunk(bodies, 10) {
-		input := &sqs.SendMessageBatchInput{QueueUrl: &q.url}
-		for i, body := range batch {
-			entry := types.SendMessageBatchRequestEntry{Id: new(strconv.Itoa(i)), MessageBody: &body}
-			if q.isFIFO {
-				entry.MessageGroupId, entry.MessageDeduplicationId = new("line"), new(rand.Text())
-			}
-			input.Entries = append(input.Entries, entry)
-		}
-		output, err := q.client.SendMessageBatch(q.tb.Context(), input)
-		q.check(err)
-		if len(output.Failed) > 0 {
-			q.tb.Fatalf("moto refused a message: %s", *output.Failed[0].Code)
-		}
-	}
-}
-
-func (q *sqsSourceQueue) counts() (visible, hidden int) {
-	q.tb.Helper()
-	input := &sqs.GetQueueAttributesInput{QueueUrl: &q.url, AttributeNames: []types.QueueAttributeName{types.QueueAttributeNameAll}}
-	output, err := q.client.GetQueueAttributes(q.tb.Context(), input)
-	q.check(err)
-	visible, err = strconv.Atoi(output.Attributes["ApproximateNumberOfMessages"])
-	q.check(err)
-	hidden, err = strconv.Atoi(output.Attributes["ApproximateNumberOfMessagesNotVisible"])
-	q.check(err)
-	return visible, hidden
-}
-
-func (q *sqsSourceQueue) waiting() int {
-	visible, hidden := q.counts()
-	return visible + hidden
-}
-
-func (q *sqsSourceQueue) flag() string { return "--sqs-queue-url=" + q.nodesURL }
 
 func openSQSSourceQueue(tb testing.TB, needs sourceNeeds) *sourceQueue {
 	q := newSQSSourceQueue(tb, !needs.speed)

@@ -101,6 +101,11 @@ func (o *Options) settings() []setting {
 		{"kafka-mechanism", text(&brokers.Kafka.Mechanism), "SASL mechanism: PLAIN, SCRAM-SHA-256 or SCRAM-SHA-512"},
 		{"kafka-username", text(&brokers.Kafka.Username), "SASL user name"},
 		{"kafka-password", text(&brokers.Kafka.Password), "SASL password"},
+		{"rabbitmq-url", text(&brokers.RabbitMQ.URL), "take in events from RabbitMQ at amqp://user:password@host/vhost or amqps://…"},
+		{"rabbitmq-queue", text(&brokers.RabbitMQ.Queue), "queue that holds the events"},
+		{"rabbitmq-ca", text(&brokers.RabbitMQ.CAFile), "path of PEM certificates to trust for it, in place of the system's"},
+		{"rabbitmq-cert", text(&brokers.RabbitMQ.CertFile), "path of a PEM client certificate for it"},
+		{"rabbitmq-key", text(&brokers.RabbitMQ.KeyFile), "path of its private key"},
 
 		{"profile", text(&o.Profile), "profile of new endpoints"},
 		{"destination", kinds(&o.Destinations), "kind of queue or bucket to which tenants may send, beside URLs"},

@@ -53,11 +53,26 @@ func (f *Feed) Run(ctx context.Context, intake Intake) {
 		conn, err := f.connect(ctx)
 		switch {
 		case err == nil:
-			newReader(f, conn, intake, trouble).run(ctx)
+			r := newReader(f, conn, intake, trouble)
+			r.run(ctx)
+			if r.storeTrouble.isOn() {
+				awaitStore(ctx, intake, &r.storeTrouble)
+			}
 		case ctx.Err() == nil:
 			trouble.note(err)
 		}
 		sleep(ctx, trouble.backOff)
+	}
+}
+
+// awaitStore spares messages a delivery that could only fail: a broker may drop one that it has given out too often.
+func awaitStore(ctx context.Context, intake Intake, trouble *outage) {
+	for ctx.Err() == nil {
+		_, err := intake.Bookmark(ctx, "")
+		if err == nil || ctx.Err() != nil {
+			return
+		}
+		sleep(ctx, trouble.note(err))
 	}
 }
 

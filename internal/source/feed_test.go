@@ -89,6 +89,11 @@ func (w *world) PublishEach(ctx context.Context, offers []*service.Offer) (err e
 	return err
 }
 
+func (w *world) Bookmark(context.Context, string) (_ service.Bookmark, err error) {
+	w.change(func() { err = w.storeErr })
+	return service.Bookmark{}, err
+}
+
 // send gives the messages identities unless they are named "anonymous…".
 func (w *world) send(err error, names ...string) {
 	next := fetched{err: err}
@@ -148,6 +153,22 @@ func TestAFeedHoldsMessagesInOrderWhileTheStoreIsAway(t *testing.T) {
 		w.change(func() { w.storeErr = nil })
 		w.send(nil, "d")
 		w.expect(t, "acknowledged", &w.acked, "a", "b", "a", "c", "d")
+	})
+}
+
+func TestAFeedDoesNotConnectAgainWhileTheStoreIsAway(t *testing.T) {
+	inWorld(t, 0, func(t *testing.T, w *world, _ *Feed, _ func()) {
+		w.change(func() { w.storeErr = errors.New("the store is away") })
+		w.send(errors.New("lost"), "a")
+		time.Sleep(time.Hour)
+		w.change(func() {
+			if w.connections != 1 {
+				t.Errorf("%d connections", w.connections)
+			}
+			w.storeErr = nil
+		})
+		w.send(nil, "a")
+		w.expect(t, "acknowledged", &w.acked, "a")
 	})
 }
 
