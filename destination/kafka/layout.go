@@ -88,12 +88,12 @@ func readLayout(metadata *kmsg.MetadataResponse) (*layout, error) {
 		if hasLeader && addresses[leader.NodeID] == "" {
 			address, ok := kafka.Address(leader.Host, leader.Port)
 			if !ok {
-				return nil, unfitError("the cluster advertises a broker at something that is no host and port; mend its advertised.listeners")
+				return nil, unfitError("the cluster advertises a malformed host or port; mend its advertised.listeners")
 			}
 			addresses[leader.NodeID] = address
 		}
 		if len(addresses) > mostLeaders {
-			return nil, unfitError(fmt.Sprintf("the topic is spread over more than %d brokers; use one with fewer partitions", mostLeaders))
+			return nil, unfitError(fmt.Sprintf("the topic is on more than %d brokers; use one with fewer partitions", mostLeaders))
 		}
 		found.leaders[partition.Partition] = addresses[partition.Leader]
 	}

@@ -51,7 +51,10 @@ func TestTLSIsTheDefault(t *testing.T) {
 }
 
 func TestThePermissionsCommandHoldsOnlyWellFormedValues(t *testing.T) {
-	for value, want := range map[string][2]string{"orders": {"'orders:9092'", "--topic 'orders'"}, "'; ls '$x": {"BROKER", "--topic 'TOPIC'"}} {
+	for value, want := range map[string][2]string{
+		"orders":    {"'orders:9092'", "--topic 'orders'"},
+		"'; ls '$x": {"BROKER", "--topic 'TOPIC'"},
+	} {
 		settings := destination.Settings{Config: map[string]string{"brokers": value, "topic": value}}
 		text := new(kind).Permissions(t.Context(), destination.Endpoint{Settings: settings})[0].Text
 		if !strings.Contains(text, want[0]) || !strings.HasSuffix(text, "--operation Write "+want[1]) {

@@ -35,7 +35,7 @@ func turkish() map[string]string {
 			"en fazla 32 aracı içermelidir; diğerlerini bulmak için birkaçı yeterlidir",
 		"mixes addresses with and without TLS; list those of one listener": "" +
 			"TLS'li ve TLS'siz adresleri birlikte içeriyor; tek bir dinleyicinin adreslerini yazın",
-		"must be the name of one topic: up to 249 of the letters a to z and A to Z, digits, dots, hyphens and underscores": "" +
+		"must be the name of one topic: up to 249 ASCII letters, digits, dots, hyphens and underscores": "" +
 			"tek bir konunun adı olmalıdır: en fazla 249 karakter; a-z ve A-Z harfleri, rakam, nokta, tire ve alt çizgi",
 	}
 }

@@ -16,12 +16,16 @@ import (
 )
 
 func init() {
-	kindsUnderTest = append(kindsUnderTest, kindUnderTest{name: "kafka", at: kafkaSettingsAt, open: func(tb testing.TB, restartable bool) place {
-		server := kafkaStart(tb, 6, restartable)
-		received := func() []destination.Message { return kafkaReceived(server) }
-		return place{settings: kafkaSettings(server), received: received, stop: server.Stop, start: server.Start}
-	}})
-	sourceAdaptors = append(sourceAdaptors, sourceAdaptor{name: "kafka", open: kafkaQueue, ordersThroughFaults: true, ordersAcrossNodes: true})
+	kindsUnderTest = append(kindsUnderTest, kindUnderTest{name: "kafka", at: kafkaSettingsAt, open: kafkaPlace})
+	sourceAdaptors = append(sourceAdaptors, sourceAdaptor{
+		name: "kafka", open: kafkaQueue, ordersThroughFaults: true, ordersAcrossNodes: true,
+	})
+}
+
+func kafkaPlace(tb testing.TB, restartable bool) place {
+	server := kafkaStart(tb, 6, restartable)
+	received := func() []destination.Message { return kafkaReceived(server) }
+	return place{settings: kafkaSettings(server), received: received, stop: server.Stop, start: server.Start}
 }
 
 func kafkaStart(tb testing.TB, partitions int32, restartable bool) *servers.Kafka {

@@ -218,10 +218,11 @@ func TestKafkaNeverWritesTheRecordOfAnAttemptThatHasEnded(t *testing.T) {
 		}
 		return nil, nil, false
 	})
-	to := kafkaTo(t, destination.Endpoint{Settings: kafkaSettings(server), Dial: func(ctx context.Context, _, to string) (net.Conn, error) {
+	dial := func(ctx context.Context, _, address string) (net.Conn, error) {
 		handshakes.Add(1)
-		return kafkaDialLoopback(ctx, "tcp", to)
-	}})
+		return kafkaDialLoopback(ctx, "tcp", address)
+	}
+	to := kafkaTo(t, destination.Endpoint{Settings: kafkaSettings(server), Dial: dial})
 	result := to.Send(ctx, []destination.Message{{Body: []byte("late")}})[0]
 	close(attemptIsOver)
 	kafkaSend(t, to, destination.Delivered, "")

@@ -32,7 +32,8 @@ type kafkaCertificate struct {
 
 func kafkaNewCertificate(t *testing.T, ip string) kafkaCertificate {
 	certificate, key := apitest.SelfSigned(t, "kafka.example", ip)
-	made := kafkaCertificate{pool: x509.NewCertPool(), certFile: filepath.Join(t.TempDir(), "cert"), keyFile: filepath.Join(t.TempDir(), "key")}
+	folder := t.TempDir()
+	made := kafkaCertificate{pool: x509.NewCertPool(), certFile: filepath.Join(folder, "cert"), keyFile: filepath.Join(folder, "key")}
 	made.pool.AppendCertsFromPEM([]byte(certificate))
 	for file, text := range map[string]string{made.certFile: certificate, made.keyFile: key} {
 		if err := os.WriteFile(file, []byte(text), 0o600); err != nil {
@@ -152,7 +153,8 @@ func TestKafkaExplainsTroubleWithTLS(t *testing.T) {
 func TestKafkaSourceShowsAClientCertificate(t *testing.T) {
 	t.Parallel()
 	certificate, client := kafkaNewCertificate(t, "127.0.0.1"), kafkaNewCertificate(t, "127.0.0.1")
-	server := certificate.serve(t, kfake.TLS(&tls.Config{Certificates: []tls.Certificate{certificate.pair}, ClientAuth: tls.RequireAnyClientCert}))
+	demanding := &tls.Config{Certificates: []tls.Certificate{certificate.pair}, ClientAuth: tls.RequireAnyClientCert}
+	server := certificate.serve(t, kfake.TLS(demanding))
 	options := kafkasource.Options{Brokers: []string{server.Brokers()}, Topic: kafkaTopic, CAFile: certificate.certFile}
 	if _, err := kafkaTrySource(t, options); err == nil {
 		t.Error("the source got in without a certificate")

@@ -5,8 +5,10 @@ package brokers
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"log/slog"
+	"net/http"
 	"slices"
 	"strings"
 	"testing"
@@ -216,4 +218,18 @@ func TestKafkaSourceHandsAPartitionOverAtItsFirstUnstoredMessage(t *testing.T) {
 	if got := kafkaCommit(server, moved); got != 1 {
 		t.Errorf("the partition that moved was committed at %d", got)
 	}
+}
+
+func TestKafkaSourceSetsATombstoneAside(t *testing.T) {
+	t.Parallel()
+	server := kafkaStart(t, 1, false)
+	server.Put(&kgo.Record{Topic: kafkaTopic, Key: []byte("order-7")})
+	kafkaPut(server, 0, `{"tenantId":"acme","type":"order.paid","data":{}}`)
+	node := harness.Start(t, "--kafka-brokers="+server.Brokers(), "--kafka-topic="+kafkaTopic)
+	harness.Eventually(t, "both to be committed", func() bool { return kafkaCommit(server, 0) == 2 })
+	rows := harness.Decode[json.RawMessage](t, node.Do(http.MethodGet, "/api/v1/outbox/set-aside", ""))
+	if strings.Count(string(rows), `"source":"kafka"`) != 1 {
+		t.Errorf("set aside are %s", rows)
+	}
+	harness.Eventually(t, "the log to name it", func() bool { return strings.Contains(node.Output(), "offset 0, a tombstone") })
 }

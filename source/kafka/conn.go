@@ -150,9 +150,10 @@ func (c *conn) appendMessages(messages []source.Message, records []*kgo.Record) 
 		message := source.Message{
 			Body: record.Value,
 			// Every release must make the same text.
-			Identity: fmt.Sprintf("kafka %q %s %x %d %d", c.incarnation.clusterID, c.topic, c.incarnation.topicID, record.Partition, record.Offset),
-			Place:    fmt.Sprintf("partition %d, offset %d", record.Partition, record.Offset),
-			Receipt:  receipt,
+			Identity: fmt.Sprintf("kafka %q %s %x %d %d",
+				c.incarnation.clusterID, c.topic, c.incarnation.topicID, record.Partition, record.Offset),
+			Place:   fmt.Sprintf("partition %d, offset %d", record.Partition, record.Offset),
+			Receipt: receipt,
 		}
 		if record.Value == nil {
 			message.Place += ", a tombstone"

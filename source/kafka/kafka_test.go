@@ -22,7 +22,9 @@ func TestCheckNamesTheSettingAtFault(t *testing.T) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}
-	inTheClear := Options{Brokers: []string{"SASL_PLAINTEXT://a.example"}, Topic: "events ", Mechanism: "PLAIN", Username: "me", Password: "x"}
+	inTheClear := Options{
+		Brokers: []string{"SASL_PLAINTEXT://a.example"}, Topic: "events ", Mechanism: "PLAIN", Username: "me", Password: "x",
+	}
 	if err := New(inTheClear).Check(); err != nil {
 		t.Error(err)
 	}

@@ -156,7 +156,8 @@ func (c *conn) explain(err error) error {
 		remedy = "allow the user the operation Read on the topic " + c.topic
 	case errors.Is(err, kerr.GroupAuthorizationFailed):
 		remedy = "allow the user the operation Read on the group " + c.group
-	case errors.Is(err, kerr.SaslAuthenticationFailed), errors.Is(err, kerr.UnsupportedSaslMechanism), errors.Is(err, kerr.IllegalSaslState):
+	case errors.Is(err, kerr.SaslAuthenticationFailed), errors.Is(err, kerr.UnsupportedSaslMechanism),
+		errors.Is(err, kerr.IllegalSaslState):
 		remedy = "the cluster refused the login; check kafka-mechanism, kafka-username and kafka-password"
 	case errors.Is(err, kerr.InconsistentGroupProtocol):
 		remedy = "another program uses the group " + c.group + "; give kafka-group a name of its own"

@@ -99,7 +99,7 @@ func Address(host string, port int32) (address string, ok bool) {
 // CheckTopic judges a topic's name by Kafka's rule. Its error is like that of ParseBrokers.
 func CheckTopic(name string) error {
 	if !topicName.MatchString(name) || name == "." || name == ".." {
-		return errors.New("must be the name of one topic: up to 249 of the letters a to z and A to Z, digits, dots, hyphens and underscores")
+		return errors.New("must be the name of one topic: up to 249 ASCII letters, digits, dots, hyphens and underscores")
 	}
 	return nil
 }
