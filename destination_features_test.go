@@ -17,8 +17,9 @@ func TestARegisteredKindHasWhatAPushEndpointHasOrSaysWhyNot(t *testing.T) {
 	broker := startLineBroker(t)
 	c := apitest.Start(t, ulak.Config{Destinations: []destination.Kind{&lineQueue{}}}).Client(t)
 	c.Post("T/endpoints", `{"id":"queue","kind":"line-queue","secret":"`+queueSecret+`","config":{"address":"`+broker.address+`"},
-		"credentials":{"password":"`+brokerPassword+`"},"headers":{"X-Team":"blue"},"filter":"type != 'skipped'","ordered":true,"rateLimit":1000,
-		"transformation":{"code":"function handler(w) { w.payload = w.eventType; w.headers = {'X-Script': 'ran'}; return w }"}}`).Want(201, "")
+		"credentials":{"password":"`+brokerPassword+`"},"headers":{"X-Team":"blue"},"filter":"type != 'skipped'",
+		"transformation":{"code":"function handler(w) { w.payload = w.eventType; w.headers = {'X-Script': 'ran'}; return w }"},
+		"ordered":true,"rateLimit":1000}`).Want(201, "")
 	rotated := c.Post(path+"/rotate-secret", `{"overlap":"1h"}`).Want(200, "").Text("secret")
 	c.Publish("skipped")
 	c.Await(c.Delivery(c.Publish("sent")), `{"status":"succeeded"}`)
@@ -38,13 +39,15 @@ func TestARegisteredKindHasWhatAPushEndpointHasOrSaysWhyNot(t *testing.T) {
 		check(t, err)
 	}
 
-	for field, value := range map[string]string{"batch": `{}`, "successStatuses": `[302]`, "url": `"http://127.0.0.1/"`, "tls": `{"ca":"a"}`} {
+	httpOnly := map[string]string{"batch": `{}`, "successStatuses": `[302]`, "url": `"http://127.0.0.1/"`, "tls": `{"ca":"a"}`}
+	for field, value := range httpOnly {
 		c.Patch(path, `{"`+field+`":`+value+`}`).Refused(422, "invalid_value", "line-queue", field)
 	}
 	c.Patch(path, `{"config":{"address":"127.0.0.1:1"},"credentials":{"password":"other"}}`).Refused(422, "headers_required", "X-Team")
 	for _, statement := range []string{"w.url = 'http://127.0.0.1/'", "w.method = 'PUT'"} {
 		c.Patch(path, `{"transformation":{"code":"function handler(w) { `+statement+`; return w }"}}`).Want(200, "")
-		if tested := c.Post(path+"/test", "").Want(200, `{"failure":"transformation"}`); !strings.Contains(tested.Body, "no url or method") {
+		tested := c.Post(path+"/test", "").Want(200, `{"failure":"transformation"}`)
+		if !strings.Contains(tested.Body, "no url or method") {
 			t.Errorf("after %s, the test gave %s", statement, tested.Body)
 		}
 	}

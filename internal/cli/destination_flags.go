@@ -119,7 +119,7 @@ func credentialLines(text string) (map[string]wire.Setting, error) {
 		case !isPair || isRepeat:
 			return nil, badInput("line %d of --credentials-file is not name=value, or repeats a name", i+1)
 		case len(value) > 1 && strings.ContainsAny(value[:1], `"'`) && value[0] == value[len(value)-1]:
-			return nil, badInput("line %d of --credentials-file has quotes, which may or may not be part of the value; remove them, or use JSON", i+1)
+			return nil, badInput("line %d of --credentials-file has quotes, which may be part of the value; remove them, or use JSON", i+1)
 		}
 		credentials[name] = wire.Setting(value)
 	}

@@ -13,7 +13,9 @@ import (
 )
 
 func newKindsCommand() *cobra.Command {
-	command := &cobra.Command{Use: "kinds", Short: "List the kinds of destination that are turned on, and their fields", Args: arguments(0, 0)}
+	command := &cobra.Command{
+		Use: "kinds", Short: "List the kinds of destination that are turned on, and their fields", Args: arguments(0, 0),
+	}
 	overAPI(command, func(ctx context.Context, r remote, _ []string) error {
 		server, err := r.client()
 		if err != nil {

@@ -1,14 +1,15 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"net/url"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/ulak-webhooks/ulak/internal/client"
+	"github.com/ulak-webhooks/ulak/internal/webhook"
 	"github.com/ulak-webhooks/ulak/internal/wire"
 )
 
@@ -39,8 +40,12 @@ func (i incident) cells() []string {
 	if i.StatusCode != nil {
 		cause += fmt.Sprint(" ", *i.StatusCode)
 	}
+	place := wire.OrZero(i.Host)
+	if place == "" || webhook.EndpointKind(i.Kind).IsDestination() {
+		place = strings.TrimSpace(place + " (" + i.Kind + ")")
+	}
 	return []string{
-		cmp.Or(wire.OrZero(i.Host), "("+i.Kind+")"), cause, formatTime(i.Since), fmt.Sprint(i.EndpointCount), fmt.Sprint(i.StoppedCount),
+		place, cause, formatTime(i.Since), fmt.Sprint(i.EndpointCount), fmt.Sprint(i.StoppedCount),
 		fmt.Sprint(i.TenantCount), fmt.Sprint(i.PendingCount), fmt.Sprint(i.DeadLetterCount),
 	}
 }

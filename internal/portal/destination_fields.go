@@ -31,7 +31,9 @@ func destinationFieldsOf(kind destination.Description, e *webhook.Endpoint) dest
 }
 
 func readDestinationFields(kind destination.Description, values url.Values) destinationFields {
-	fields := destinationFields{config: map[string]string{}, credentials: map[string]string{}, ClearCredentials: values.Has("clearCredentials")}
+	fields := destinationFields{
+		config: map[string]string{}, credentials: map[string]string{}, ClearCredentials: values.Has("clearCredentials"),
+	}
 	for _, field := range kind.Config {
 		// A form that was shown while the kind was turned off has none of them, and must not empty them.
 		if values.Has(configField + field.Name) {

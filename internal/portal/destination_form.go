@@ -52,6 +52,7 @@ func (v *visit) kindChoices(current webhook.EndpointKind) (choices []kindChoice)
 	if choices == nil {
 		return nil
 	}
+	slices.SortFunc(choices, func(a, b kindChoice) int { return strings.Compare(a.Title, b.Title) })
 	return slices.Insert(choices, 0, kindChoice{Title: v.text("destination.webhook"), Current: current == ""})
 }
 
@@ -103,7 +104,8 @@ func (v *visit) destinationForm(form *endpointForm) (*destinationForm, error) {
 
 func (l *locale) destinationInput(kind destination.Description, group string, field destination.Field, value string) destinationInput {
 	input := destinationInput{
-		ID: group + field.Name, Label: l.kindText(kind, field.Label), Help: l.kindText(kind, field.Help), Example: field.Example, Value: value,
+		ID: group + field.Name, Label: l.kindText(kind, field.Label), Help: l.kindText(kind, field.Help),
+		Example: field.Example, Value: value,
 	}
 	for _, choice := range field.Choices {
 		input.Choices = append(input.Choices, destinationChoice{choice, l.kindText(kind, choice)})

@@ -26,15 +26,17 @@ func TestTheFormAddsAnEndpointOfAKind(t *testing.T) {
 	v.get(link+"/new-endpoint").want(200, "Endpoint URL", `new-endpoint?kind=locker">Parcel locker`)
 	v.get(link+"/new-endpoint?kind=sqs").want(404, "not turned on")
 	address := link + "/new-endpoint?kind=locker"
-	form := v.get(address).want(200, "Where the locker stands.", `placeholder="a.example:70"`).wantNot(`name="url"`, "successStatuses", `"batch"`)
+	form := v.get(address).want(200, "Where the locker stands.", `placeholder="a.example:70"`).
+		wantNot(`name="url"`, "successStatuses", `"batch"`)
 	externalID := c.Get("T").Text("externalId")
 	form.want(200, "open <> for "+externalID)
 
 	typed := func(hosts, box string, more ...string) url.Values {
-		return form.form(append(more, "scope", "all", "description", "Mine", "config.hosts", hosts, "config.box", box, "config.cooled", "true",
-			"credentials.user", "mustafa", "credentials.pin", "hunter2")...)
+		return form.form(append(more, "scope", "all", "description", "Mine", "config.hosts", hosts, "config.box", box,
+			"config.cooled", "true", "credentials.user", "mustafa", "credentials.pin", "hunter2")...)
 	}
-	v.post(address, typed("a", "<left>", "advise", "on")).want(200, "open <<left>> for "+externalID).wantNot("hunter2").find(`open &lt;&lt;(left)`)
+	v.post(address, typed("a", "<left>", "advise", "on")).want(200, "open <<left>> for "+externalID).
+		wantNot("hunter2").find(`open &lt;&lt;(left)`)
 	v.post(address, typed("", "left")).want(422, "Fill this in.").find(`(name="config.hosts") required aria-invalid`)
 	refused := v.post(address, typed("a", "two words")).wantNot("hunter2", "config.box must").
 		want(422, "Box must be one word", `value="two words"`, `value="mustafa"`, `value="true" selected`, ">Mine<", "Enter this again")
@@ -54,7 +56,8 @@ func TestTheFormKeepsOrReplacesAKindsCredentials(t *testing.T) {
 	edit := newLink(c, `{}`) + "/endpoints/l/edit"
 	save := func(shown page, hosts, box string, more ...string) page {
 		was := shown.find(`name="was" value="([^"]+)"`)[0]
-		return v.post(edit, shown.form(append(more, "was", was, "scope", "all", "config.hosts", hosts, "config.box", box, "credentials.user", "")...))
+		return v.post(edit, shown.form(append(more, "was", was, "scope", "all",
+			"config.hosts", hosts, "config.box", box, "credentials.user", "")...))
 	}
 	sends := func(receipt string) {
 		t.Helper()
@@ -107,7 +110,7 @@ func TestAnEndpointOutlivesItsKind(t *testing.T) {
 	c = c.On(apitest.Serve(t, config))
 
 	link := newLink(c, `{}`)
-	v.get(link+"/new-endpoint").want(200).wantNot("Where should events go?")
+	v.get(link + "/new-endpoint").want(200).wantNot("Where should events go?")
 	v.get(link).want(200, "locker l", "is turned off")
 	v.get(link+"/endpoints/l").want(200, "Delivery to locker is turned off", "left").wantNot("hunter2")
 	form := v.get(link+"/endpoints/l/edit").want(200, "Delivery to locker is turned off")

@@ -160,7 +160,10 @@ func showForm(v *visit, form endpointForm, refused error) error {
 		}
 	}
 	form.Errors = map[string]string{explained.Field: explained.Text}
-	isPlaced := slices.Contains(formFields, explained.Field) || form.Destination != nil && v.placeRefusal(form.Destination, refused, explained)
+	isPlaced := slices.Contains(formFields, explained.Field)
+	if !isPlaced && form.Destination != nil {
+		isPlaced = v.placeRefusal(form.Destination, refused, explained)
+	}
 	if !isPlaced && len(form.Edit.Clashes) == 0 {
 		v.frame.Problem = explained.Text
 	}

@@ -14,7 +14,8 @@ func NewExternalID() string { return "ulak-" + uuid.NewString() }
 // CheckExternalID refuses what NewExternalID cannot have made, unless it is empty.
 func CheckExternalID(id string) error {
 	if id != "" && !externalID.MatchString(id) {
-		return Invalid("invalid_value", "externalId", "externalId must be one that Ulak made, as an export has it; leave it out for a new one")
+		return Invalid("invalid_value", "externalId",
+			"externalId must be one that Ulak made, as an export has it; leave it out for a new one")
 	}
 	return nil
 }
