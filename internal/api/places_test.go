@@ -36,7 +36,7 @@ func (locatedKind) Send(context.Context, []destination.Message) []destination.Re
 }
 
 func TestAKindsAddressPassesTheOutboundRulesWhenItIsSaved(t *testing.T) {
-	c := apitest.Serve(t, ulak.Config{Profile: "hummytummy", Destinations: []destination.Kind{locatedKind{}}}).Client(t)
+	c := apitest.Serve(t, ulak.Config{Profile: "2people", Destinations: []destination.Kind{locatedKind{}}}).Client(t)
 	c.Post("T/endpoints", `{"id":"e","kind":"located","config":{"broker":"mq.example:5672"}}`).Want(201, `{}`)
 	for config, code := range map[string]string{
 		`{"broker":"10.1.2.3:5672"}`:                 "forbidden_address",
