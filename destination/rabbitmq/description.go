@@ -51,15 +51,16 @@ func (*kind) Describe() destination.Description {
 
 			"must be a URL such as amqps://rabbit.example.com/vhost, with special characters percent-encoded": "özel karakterleri " +
 				"yüzde kodlamasıyla yazılmış, amqps://rabbit.example.com/vhost gibi bir URL olmalı",
-			"must hold no user name or password; give them as credentials": "kullanıcı adı ve parola içermemeli; bunları kendi alanlarına girin",
-			"must start with amqps:// or amqp://":                          "amqps:// veya amqp:// ile başlamalı",
-			"must name a host":                                             "bir sunucu adı içermeli",
-			"must end with the vhost, and have no ? or # part":             "vhost ile bitmeli; ? veya # bölümü içermemeli",
-			"must have a vhost of at most 255 bytes":                       "en çok 255 baytlık bir vhost içermeli",
-			"must have a port from 1 to 65535":                             "1 ile 65535 arasında bir port içermeli",
-			"is required; the default exchange is amq.default":             "gerekli; varsayılan exchange için amq.default yazın",
-			"must be at most 255 bytes":                                    "en çok 255 bayt olmalı",
-			"must not hold a NUL character":                                "NUL karakteri içermemeli",
+			"must hold no user name or password; give them as credentials": "kullanıcı adı ve parola içermemeli; " +
+				"bunları kendi alanlarına girin",
+			"must start with amqps:// or amqp://":              "amqps:// veya amqp:// ile başlamalı",
+			"must name a host":                                 "bir sunucu adı içermeli",
+			"must end with the vhost, and have no ? or # part": "vhost ile bitmeli; ? veya # bölümü içermemeli",
+			"must have a vhost of at most 255 bytes":           "en çok 255 baytlık bir vhost içermeli",
+			"must have a port from 1 to 65535":                 "1 ile 65535 arasında bir port içermeli",
+			"is required; the default exchange is amq.default": "gerekli; varsayılan exchange için amq.default yazın",
+			"must be at most 255 bytes":                        "en çok 255 bayt olmalı",
+			"must not hold a NUL character":                    "NUL karakteri içermemeli",
 		}},
 	}
 }

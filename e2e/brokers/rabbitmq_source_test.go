@@ -30,16 +30,17 @@ func init() {
 }
 
 func rabbitOpenSource(tb testing.TB, needs sourceNeeds) *sourceQueue {
-	start := servers.SharedRabbitMQ
-	if needs.outages {
-		start = servers.StartRabbitMQ
-	}
-	server := start(tb)
+	server := servers.SharedRabbitMQ(tb)
 	queue := server.NewQueue(tb, "#", nil)
 	address := server.Address
+	var relay *servers.Relay // in place of restarts, which take RabbitMQ many seconds each
+	if needs.outages {
+		relay = servers.StartRelay(tb, address)
+		address = relay.Address
+	}
 	var losesAcks atomic.Bool
 	if needs.lostAcks {
-		address = rabbitAckLosingRelay(tb, server.Address, &losesAcks)
+		address = rabbitAckLosingRelay(tb, address, &losesAcks)
 	}
 	return &sourceQueue{
 		flags: []string{"--rabbitmq-url=" + servers.RabbitMQURL("amqp", servers.RabbitMQReader, address), "--rabbitmq-queue=" + queue},
@@ -51,8 +52,8 @@ func rabbitOpenSource(tb testing.TB, needs sourceNeeds) *sourceQueue {
 			server.Publish(tb, queue, messages...)
 		},
 		waiting:  func() int { return rabbitWaiting(tb, server, queue) },
-		stop:     server.Kill,
-		start:    func() { server.Start(tb) },
+		stop:     func() { relay.SetDown(true) },
+		start:    func() { relay.SetDown(false) },
 		loseAcks: losesAcks.Store,
 	}
 }
@@ -259,4 +260,12 @@ func TestRabbitMQSourceLogsIn(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestRabbitMQSourceLogsARefusedLoginWithoutThePassword(t *testing.T) {
+	t.Parallel()
+	url := "amqp://" + servers.RabbitMQReader + ":hunter2@" + servers.SharedRabbitMQ(t).Address
+	node := harness.Start(t, "--rabbitmq-url="+url, "--rabbitmq-queue=events")
+	awaitLogged(t, node, "Login was refused")
+	expectUnsaid(t, node.Output(), "hunter2")
 }
