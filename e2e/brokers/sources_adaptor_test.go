@@ -16,6 +16,8 @@ type sourceAdaptor struct {
 
 	// Every source keeps the order on one node. These say whether it does through kills and outages, and on several nodes.
 	ordersThroughFaults, ordersAcrossNodes bool
+	// isSlow says that the server takes only some dozens of messages a second.
+	isSlow bool
 }
 
 // sourceNeeds says what a test will do to a queue. With the zero value, a server that other tests use will do.

@@ -17,12 +17,20 @@ import (
 
 const inOrder = `"ordered":true`
 
+// burst is how many messages a test publishes at a time.
+func (r sourceRig) burst() int {
+	if r.isSlow {
+		return 12
+	}
+	return 50
+}
+
 func TestSourceIsAcknowledgedOnlyAfterTheCommit(t *testing.T) {
 	const count = 20
 	forEachSource(t, sourceNeeds{}, func(t *testing.T, r sourceRig) {
 		store, databaseURL := servers.RelayURL(t, pgtest.URL(t))
 		node := r.startNode(harness.OnPostgres(databaseURL)...)
-		receiver := receiveBareData(t, node)
+		receiveBareData(t, node)
 
 		store.SetDown(true)
 		r.publish(numberedMessages(0, count)...)
@@ -38,7 +46,7 @@ func TestSourceIsAcknowledgedOnlyAfterTheCommit(t *testing.T) {
 		r.awaitMetric(node, "backlog_messages", 0)
 		// The lease of the run that was cut off holds up the sending, which is not the matter here.
 		if made := len(node.Deliveries("acme", "")); made != count {
-			t.Errorf("%d messages made %d deliveries, of which %d arrived", count, made, len(receiver.Requests()))
+			t.Errorf("%d messages made %d deliveries", count, made)
 		}
 	})
 }
@@ -69,8 +77,8 @@ func TestSourceRedeliveriesMakeNoSecondEvent(t *testing.T) {
 }
 
 func TestSourceKeepsItsOrderAndIsSharedByNodes(t *testing.T) {
-	const each = 40
 	forEachSource(t, sourceNeeds{}, func(t *testing.T, r sourceRig) {
+		each := r.burst()
 		database := harness.OnPostgres(pgtest.URL(t))
 		first := r.startNode(database...)
 		receiver := receiveBareData(t, first, inOrder)
@@ -111,9 +119,8 @@ func (r sourceRig) expectDoctor(node *harness.Node, verdict string) {
 }
 
 func TestSourceLosesNothingToOutagesAndKills(t *testing.T) {
-	const each = 50
 	forEachSource(t, sourceNeeds{outages: true}, func(t *testing.T, r sourceRig) {
-		sent := 0
+		sent, each := 0, r.burst()
 		publish := func() {
 			r.publish(numberedMessages(sent, sent+each)...)
 			sent += each

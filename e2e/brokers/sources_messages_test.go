@@ -28,12 +28,10 @@ func TestSourceMessagesAreEventsOfABatchPublish(t *testing.T) {
 		}
 		due := time.Now().Add(time.Hour).Truncate(time.Second)
 		byID, byKey, twin := sourceMessage("1", `"id":"first"`), sourceMessage("2", `"idempotencyKey":"second"`), sourceMessage("3")
-		r.publish(byID, byKey, byID, byKey, twin, twin, `{"tenantId":"acme","type":"auth.login","data":4}`,
-			sourceMessage("5", `"id":"later"`, fmt.Sprintf(`"deliverAt":%q`, due.Format(time.RFC3339))))
-		r.awaitCount(node, "taken", len(payloads)+8)
-		node.Do(http.MethodPost, harness.Tenant("acme")+"/events", `{"id":"first","type":"order.paid","data":1}`)
+		r.publish(sourceMessage("5", `"id":"later"`, fmt.Sprintf(`"deliverAt":%q`, due.Format(time.RFC3339))),
+			`{"tenantId":"acme","type":"auth.login","data":4}`, byID, byKey, byID, byKey, twin, twin)
 
-		want := append(payloads, "1", "2", "3", "3")
+		want := slices.Concat(payloads, []string{"1", "2", "3", "3"})
 		var got []string
 		for _, request := range receiver.Await(len(want)) {
 			got = append(got, string(request.Body))
@@ -43,12 +41,15 @@ func TestSourceMessagesAreEventsOfABatchPublish(t *testing.T) {
 		if !slices.Equal(got, want) {
 			t.Errorf("got %.80q, want %.80q", got, want)
 		}
+		node.Do(http.MethodPost, harness.Tenant("acme")+"/events", `{"id":"first","type":"order.paid","data":1}`)
+		r.awaitDrained(node)
 		later := harness.Decode[struct{ DeliverAt time.Time }](t, node.Do(http.MethodGet, harness.Tenant("acme")+"/events/later", ""))
 		if made := len(node.Deliveries("acme", "")); made != len(want)+1 || !later.DeliverAt.Equal(due) {
 			t.Errorf("there are %d deliveries, and the scheduled event is due at %s", made, later.DeliverAt)
 		}
-		node.Stop()
-		r.awaitWaiting(0)
+		if rows := setAsideMessages(t, node, ""); len(rows) > 0 {
+			t.Errorf("these were set aside: %+v", rows)
+		}
 	})
 }
 
@@ -79,6 +80,7 @@ func TestSourceMessagesThatAreBadAreSetAsideAndTheRestGoOn(t *testing.T) {
 		r.publish(bodies...)
 		r.awaitCount(node, "taken", len(cases)+1)
 		r.awaitCount(node, "set_aside", len(cases))
+		r.awaitDrained(node)
 		expectOneEventEach(t, node, receiver, len(cases)+1)
 
 		rows := map[string]setAsideMessage{}
@@ -86,7 +88,6 @@ func TestSourceMessagesThatAreBadAreSetAsideAndTheRestGoOn(t *testing.T) {
 			rows[row.Message] = row
 		}
 		node.Stop()
-		r.awaitWaiting(0)
 		for _, c := range cases {
 			row := rows[c.body]
 			if row.Source != r.name || !strings.Contains(row.Reason, c.cause) || !strings.Contains(node.Output(), "row="+row.ID) {

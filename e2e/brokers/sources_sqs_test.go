@@ -19,7 +19,7 @@ import (
 
 func init() {
 	sourceAdaptors = append(sourceAdaptors, sourceAdaptor{
-		name: "sqs", open: openSQSSourceQueue, ordersThroughFaults: true, ordersAcrossNodes: true,
+		name: "sqs", open: openSQSSourceQueue, ordersThroughFaults: true, ordersAcrossNodes: true, isSlow: true,
 	})
 }
 
