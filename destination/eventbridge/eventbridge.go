@@ -22,6 +22,8 @@ var service = aws.Service{
 	Missing:   "no such event bus; check the endpoint's event bus and region, or create the bus",
 }
 
+const notABus = "must be a bus's name, or its ARN of the form arn:aws:events:REGION:ACCOUNT_ID:event-bus/NAME"
+
 // New returns the kind "eventbridge", for ulak.Config.Destinations.
 func New() destination.Kind { return kind{aws.NewClients[*client](service)} }
 
@@ -42,6 +44,8 @@ func (kind) Describe() destination.Description {
 		Translations: aws.Translations(map[string]string{
 			"Event bus": "Olay veri yolu",
 			busHelp:     "Veri yolunun adı veya ARN'si. Kuralları, source olarak ulak ile, detail-type olarak olay türüyle eşleşebilir.",
+
+			notABus: "bir veri yolunun adı veya arn:aws:events:BÖLGE:HESAP_NO:event-bus/AD biçimindeki ARN'si olmalı",
 		}),
 	}
 }
@@ -96,7 +100,7 @@ var busForm = regexp.MustCompile(`^(arn:aws[a-z-]*:events:([a-z0-9-]{1,32}):[0-9
 func readBus(config map[string]string) (bus, error) {
 	parts := busForm.FindStringSubmatch(strings.TrimSpace(config["eventBus"]))
 	if parts == nil {
-		return bus{}, aws.Invalid("eventBus", "must be a bus's name, or its ARN of the form arn:aws:events:REGION:ACCOUNT_ID:event-bus/NAME")
+		return bus{}, aws.Invalid("eventBus", notABus)
 	}
 	place, err := service.Endpoint(config)
 	if err != nil {

@@ -23,6 +23,16 @@ var service = aws.Service{
 	Missing:   "no such bucket; check the endpoint's bucket, or create it",
 }
 
+// What can be wrong with a field.
+const (
+	bucketInHost      = "starts with the bucket's name; remove that part, or leave it empty for AWS"
+	notABucket        = "must be a bucket's name: 3 to 63 lower-case letters, digits, dots and hyphens"
+	notGeneralPurpose = "must be a general purpose bucket, not a directory bucket or one on Outposts"
+	twoFolders        = "names another folder than config.prefix; give the bucket's name alone"
+	prefixNotText     = "must be at most 800 bytes of text, without control characters"
+	prefixNotFolders  = "must be folders such as webhooks/orders, without // or a folder named . or .."
+)
+
 // New returns the kind "s3", for ulak.Config.Destinations.
 func New() destination.Kind { return kind{aws.NewClients[*s3.Client](service)} }
 
@@ -48,6 +58,13 @@ func (kind) Describe() destination.Description {
 			"Prefix":   "Ön ek",
 			bucketHelp: "Kovanın adı.",
 			prefixHelp: "Nesnelerin yazılacağı klasör. Kovanın en üst düzeyi için boş bırakın.",
+
+			bucketInHost:      "kovanın adıyla başlıyor; o kısmı çıkarın veya AWS için boş bırakın",
+			notABucket:        "küçük harf, rakam, nokta ve kısa çizgiden oluşan 3 ile 63 karakterlik bir ad olmalı",
+			notGeneralPurpose: "genel amaçlı bir kova olmalı; dizin kovaları ve Outposts kovaları kullanılamaz",
+			twoFolders:        "ön ekten farklı bir klasör içeriyor; yalnızca kovanın adını girin",
+			prefixNotText:     "denetim karakteri içermeyen, en çok 800 baytlık bir metin olmalı",
+			prefixNotFolders:  "webhooks/orders gibi klasörlerden oluşmalı; // veya adı . ya da .. olan bir klasör içeremez",
 		}),
 	}
 }
@@ -117,7 +134,7 @@ func readBucket(config map[string]string) (bucket, error) {
 	// Some providers show a bucket's own URL as the endpoint.
 	place.Path = strings.TrimSuffix(place.Path, "/"+name)
 	if strings.HasPrefix(place.Address, name+".s3.") {
-		return bucket{}, aws.Invalid("endpoint", "starts with the bucket's name; remove that part, or leave it empty for AWS")
+		return bucket{}, aws.Invalid("endpoint", bucketInHost)
 	}
 	// AWS's certificates do not cover a host name with further dots.
 	pathStyle := !place.AtAWS || strings.Contains(name, ".")
@@ -141,13 +158,13 @@ func readFolder(config map[string]string) (name, prefix string, err error) {
 	prefix = strings.Trim(strings.TrimSpace(config["prefix"]), "/")
 	switch {
 	case !bucketName.MatchString(name) || strings.Contains(name, ".."):
-		return "", "", aws.Invalid("bucket", "must be a bucket's name: 3 to 63 lower-case letters, digits, dots and hyphens")
+		return "", "", aws.Invalid("bucket", notABucket)
 	case specialBucket.MatchString(name):
-		return "", "", aws.Invalid("bucket", "must be a general purpose bucket, not a directory bucket or one on Outposts")
+		return "", "", aws.Invalid("bucket", notGeneralPurpose)
 	case prefix == "":
 		prefix = path
 	case path != "" && path != prefix:
-		return "", "", aws.Invalid("bucket", "names another folder than config.prefix; give the bucket's name alone")
+		return "", "", aws.Invalid("bucket", twoFolders)
 	}
 	if prefix == "" {
 		return name, "", nil
@@ -160,11 +177,11 @@ func readFolder(config map[string]string) (name, prefix string, err error) {
 
 func checkPrefix(prefix string) error {
 	if len(prefix) > longestPrefix || !utf8.ValidString(prefix) || strings.ContainsFunc(prefix, unicode.IsControl) {
-		return aws.Invalid("prefix", "must be at most 800 bytes of text, without control characters")
+		return aws.Invalid("prefix", prefixNotText)
 	}
 	for folder := range strings.SplitSeq(prefix, "/") {
 		if folder == "" || folder == "." || folder == ".." {
-			return aws.Invalid("prefix", "must be folders such as webhooks/orders, without // or a folder named . or ..")
+			return aws.Invalid("prefix", prefixNotFolders)
 		}
 	}
 	return nil

@@ -22,6 +22,8 @@ var service = aws.Service{
 	Missing:   "no such queue; check the endpoint's queue URL and region, or create the queue",
 }
 
+const notAQueue = "must be a queue's URL, of the form https://sqs.REGION.amazonaws.com/ACCOUNT_ID/NAME, or its ARN"
+
 // New returns the kind "sqs", for ulak.Config.Destinations.
 func New() destination.Kind { return kind{aws.NewClients[*sqs.Client](service)} }
 
@@ -44,6 +46,8 @@ func (kind) Describe() destination.Description {
 		Translations: aws.Translations(map[string]string{
 			"Queue URL": "Kuyruk URL'si",
 			queueHelp:   "Kuyruğun, SQS konsolunda gösterilen URL'si veya ARN'si.",
+
+			notAQueue: "https://sqs.BÖLGE.amazonaws.com/HESAP_NO/AD biçiminde bir kuyruk URL'si veya kuyruğun ARN'si olmalı",
 		}),
 	}
 }
@@ -95,7 +99,7 @@ type queue struct {
 var queuePath = regexp.MustCompile(`(?:/([0-9]{12}))?/([A-Za-z0-9_-]{1,80}(?:\.fifo)?)$`)
 
 func readQueue(config map[string]string) (queue, error) {
-	malformed := aws.Invalid("queueUrl", "must be a queue's URL, of the form https://sqs.REGION.amazonaws.com/ACCOUNT_ID/NAME, or its ARN")
+	malformed := aws.Invalid("queueUrl", notAQueue)
 	url := strings.TrimSpace(config["queueUrl"])
 	if strings.HasPrefix(url, "arn:") {
 		name, err := arn.Parse(url)

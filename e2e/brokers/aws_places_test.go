@@ -106,7 +106,10 @@ func awsOpenBus(tb testing.TB, _ bool) place {
 	if _, err := client.PutRule(tb.Context(), rule); err != nil {
 		tb.Fatal(err)
 	}
-	targets := &eventbridge.PutTargetsInput{Rule: name, EventBusName: name, Targets: []types.Target{{Id: name, Arn: &queueARN}}}
+	// This passes the whole event on. moto builds a parser for each path and event, and its default has eight paths.
+	whole := &types.InputTransformer{InputTemplate: new("<aws.events.event.json>"), InputPathsMap: map[string]string{"id": "$.id"}}
+	target := types.Target{Id: name, Arn: &queueARN, InputTransformer: whole}
+	targets := &eventbridge.PutTargetsInput{Rule: name, EventBusName: name, Targets: []types.Target{target}}
 	if _, err := client.PutTargets(tb.Context(), targets); err != nil {
 		tb.Fatal(err)
 	}
@@ -132,11 +135,11 @@ func awsOpenBus(tb testing.TB, _ bool) place {
 }
 
 func awsOpenSeaweedBucket(tb testing.TB, restartable bool) place {
+	store := servers.SharedSeaweedFS(tb)
 	if !restartable {
-		store := servers.SharedSeaweedFS(tb)
 		return awsOpenBucket(tb, store.S3(), store.URL)
 	}
-	store := servers.StartSeaweedFS(tb)
+	store = store.StartGateway(tb)
 	to := awsOpenBucket(tb, store.S3(), store.URL)
 	to.stop = store.Kill
 	to.start = func() { store.Start(tb) }

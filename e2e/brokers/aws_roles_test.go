@@ -2,16 +2,19 @@ package brokers
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"net/url"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/ulak-webhooks/ulak/destination"
+	"github.com/ulak-webhooks/ulak/e2e/harness"
 	"github.com/ulak-webhooks/ulak/e2e/servers"
 )
 
@@ -254,5 +257,35 @@ func TestAWSPermissionsNameTheResourceTheNodeAndTheExternalID(t *testing.T) {
 				t.Errorf("got %s\nwant %s", got, want)
 			}
 		}
+	}
+}
+
+func TestANodeAssumesARoleWithTheExternalIDThatItMadeForTheTenant(t *testing.T) {
+	var first atomic.Pointer[string]
+	(&awsSTS{lifetime: time.Hour, trust: func(call url.Values) string {
+		id := call.Get("ExternalId")
+		first.CompareAndSwap(nil, &id)
+		if id != *first.Load() {
+			return "AccessDenied"
+		}
+		return ""
+	}}).start(t)
+	fake := new(awsFake)
+	settings := awsWithRole(t, "sqs", awsRole, fake.ServeHTTP).Settings
+	node := harness.Start(t, "--destination=sqs")
+	kind := kindUnderTest{name: "sqs"}
+	endpoint := kind.addEndpoint(t, node, "acme", settings)
+	kind.addEndpoint(t, node, "other", settings)
+
+	node.Publish("acme", "order.paid", `{"key":"acme","n":1}`)
+	node.AwaitSettled("acme")
+	node.Publish("other", "order.paid", `{"key":"other","n":1}`)
+	harness.Eventually(t, "the other tenant's attempt", func() bool { return node.Deliveries("other", "")[0].AttemptCount > 0 })
+	if steps := kind.stepsIn(t, endpoint.Secret, fake.received()); !slices.Equal(steps, []step{{"acme", 1}}) {
+		t.Errorf("the queue has %v", steps)
+	}
+	tenant := harness.Decode[json.RawMessage](t, node.Do(http.MethodGet, harness.Tenant("acme"), ""))
+	if !strings.Contains(string(tenant), *first.Load()) {
+		t.Errorf("STS was shown %s, and the tenant is %s", *first.Load(), tenant)
 	}
 }

@@ -44,13 +44,17 @@ func FreePort(tb testing.TB) int {
 		if _, given := portsGiven.LoadOrStore(port, true); given {
 			continue
 		}
-		listener, err := net.Listen("tcp", Address(port))
-		if err == nil && listener.Close() == nil {
+		if isFree(port) {
 			return port
 		}
 	}
 	tb.Fatal("no port is free")
 	return 0
+}
+
+func isFree(port int) bool {
+	listener, err := net.Listen("tcp", Address(port))
+	return err == nil && listener.Close() == nil
 }
 
 // Address returns a port's loopback address, as host:port.

@@ -37,7 +37,7 @@ func check(kind, config, credentials string) error {
 func TestSettingsAreTakenAsPeoplePasteThem(t *testing.T) {
 	for _, c := range []struct{ kind, config, want string }{
 		{"sqs", queue, "sqs.eu-west-1.amazonaws.com:443 events"},
-		{"sqs", "region= EU-West-1 ,queueUrl= HTTPS://SQS.eu-west-1.amazonaws.com/111122223333/A.fifo/\n", "sqs.eu-west-1.amazonaws.com:443 A.fifo"},
+		{"sqs", "region= EU-West-1 ,queueUrl= HTTPS://SQS.eu-west-1.api.aws/111122223333/A.fifo/\n", "sqs.eu-west-1.api.aws:443 A.fifo"},
 		{"sqs", "region=cn-north-1,queueUrl=arn:aws-cn:sqs:cn-north-1:111122223333:events", "sqs.cn-north-1.amazonaws.com.cn:443 events"},
 		{"sqs", "region=us-east-1,queueUrl=queue.amazonaws.com/111122223333/events", "queue.amazonaws.com:443 events"},
 		{"sqs", "region=elasticmq,queueUrl=http://mq.example:9324/queue/events", "mq.example:9324 events plaintext"},
@@ -92,9 +92,13 @@ func TestBadSettingsNameTheirFieldAndCause(t *testing.T) {
 		{"s3", bucket + ",endpoint=https://events.s3.eu-west-1.amazonaws.com", key, "config.endpoint starts with the bucket's name"},
 	} {
 		err := check(c.kind, c.config, c.credentials)
-		_, namesField := errors.AsType[*destination.FieldError](err)
+		refusal, namesField := errors.AsType[*destination.FieldError](err)
 		if !namesField || !strings.HasPrefix(err.Error(), c.want) || strings.Contains(err.Error(), "hush") {
-			t.Errorf("%s with %s: got %v, want %s", c.config, c.credentials, err, c.want)
+			t.Fatalf("%s with %s: got %v, want %s", c.config, c.credentials, err, c.want)
+		}
+		isFixed := !strings.Contains(refusal.Problem, "the region in") && !strings.HasPrefix(refusal.Problem, "cannot be used")
+		if isFixed && kinds[c.kind].Describe().Translations["tr"][refusal.Problem] == "" {
+			t.Errorf("%s lacks Turkish for %q", c.kind, refusal.Problem)
 		}
 	}
 }

@@ -41,12 +41,11 @@ func (s Service) readLogin(credentials map[string]string, place Place) (login, e
 	parts := roleARN.FindStringSubmatch(given.roleARN)
 	switch {
 	case given.keyID != "" || given.secret != "":
-		return login{}, invalidCredential("roleArn", "cannot be combined with an access key; give one or the other")
+		return login{}, invalidCredential("roleArn", roleAndKey)
 	case parts == nil:
-		return login{}, invalidCredential("roleArn", "must be a role's ARN, of the form arn:aws:iam::ACCOUNT_ID:role/NAME")
+		return login{}, invalidCredential("roleArn", notARole)
 	case !s.mayGetRole(place):
-		return login{}, invalidCredential("roleArn", "works only with "+s.Title+"'s own https address at AWS, which config."+
-			place.field+" is not; change that, or give an access key")
+		return login{}, invalidCredential("roleArn", roleOutsideAWS)
 	}
 	given.roleAccount = parts[1]
 	return given, nil
@@ -55,13 +54,13 @@ func (s Service) readLogin(credentials map[string]string, place Place) (login, e
 func (l login) checkKey(place Place) error {
 	switch {
 	case l.keyID == "":
-		return invalidCredential("accessKeyId", "is required, with secretAccessKey, unless roleArn is given")
+		return invalidCredential("accessKeyId", noKeyID)
 	case l.secret == "":
-		return invalidCredential("secretAccessKey", "is required with accessKeyId")
+		return invalidCredential("secretAccessKey", noSecret)
 	case !keyID.MatchString(l.keyID):
-		return invalidCredential("accessKeyId", "must be the key's id alone, without spaces, commas or slashes")
+		return invalidCredential("accessKeyId", notAKeyID)
 	case place.AtAWS && strings.HasPrefix(l.keyID, "ASIA"):
-		return invalidCredential("accessKeyId", "belongs to a temporary key, which soon expires; give an IAM user's key, or roleArn")
+		return invalidCredential("accessKeyId", temporaryKey)
 	}
 	return nil
 }

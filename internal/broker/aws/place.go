@@ -32,8 +32,6 @@ type Place struct {
 	Address string
 	// AtAWS is set if the host is one of the service's own.
 	AtAWS bool
-	// field is the one that gave the URL.
-	field string
 }
 
 // Plaintext says whether the requests go without TLS.
@@ -107,7 +105,7 @@ func (s Service) Endpoint(config map[string]string) (Place, error) {
 	return s.At("region", s.URL(region), region)
 }
 
-var errRegion = Invalid("region", "must be a region's code, such as eu-central-1")
+var errRegion = Invalid("region", notARegion)
 
 // At reads the URL in a field. One without a scheme is taken as https.
 func (s Service) At(field, url, region string) (Place, error) {
@@ -115,7 +113,7 @@ func (s Service) At(field, url, region string) (Place, error) {
 		url = "https://" + url
 	}
 	if strings.ContainsAny(url, "@?#") {
-		return Place{}, Invalid(field, "must be a plain URL, without a user name, a query or a fragment")
+		return Place{}, Invalid(field, notAPlainURL)
 	}
 	target, err := egress.ParseTarget(url)
 	if err != nil {
@@ -133,7 +131,7 @@ func (s Service) At(field, url, region string) (Place, error) {
 	}
 	origin := target.URL.Scheme + "://" + target.URL.Host
 	path := strings.TrimRight(strings.TrimPrefix(target.Text, origin), "/")
-	return Place{Region: region, Origin: origin, Path: path, Address: target.Address, AtAWS: atAWS, field: field}, nil
+	return Place{Region: region, Origin: origin, Path: path, Address: target.Address, AtAWS: atAWS}, nil
 }
 
 // WrongRegion returns the error for a region other than the one that a field names.
