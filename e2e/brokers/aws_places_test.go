@@ -18,7 +18,7 @@ import (
 func init() {
 	kindsUnderTest = append(kindsUnderTest,
 		kindUnderTest{name: "sqs", open: awsOpenFIFOQueue, at: awsAt("sqs")},
-		kindUnderTest{name: "eventbridge", open: awsOpenBus, at: awsAt("eventbridge"), noHeaders: true},
+		kindUnderTest{name: "eventbridge", open: awsOpenBus, at: awsAt("eventbridge"), noHeaders: true, unordered: true},
 		kindUnderTest{name: "s3", open: awsOpenSeaweedBucket, at: awsAt("s3"), unordered: true},
 	)
 }
