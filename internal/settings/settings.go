@@ -28,7 +28,8 @@ type Options struct {
 // Defaults returns the options of a node that is given no setting.
 func Defaults() *Options {
 	return &Options{
-		Config: ulak.DefaultConfig(), Brokers: defaultBrokers(), Listen: "127.0.0.1:8470", LogFormat: textLogs, Origins: map[string]string{},
+		Config: ulak.DefaultConfig(), Brokers: defaultBrokers(),
+		Listen: "127.0.0.1:8470", LogFormat: textLogs, Origins: map[string]string{},
 	}
 }
 
