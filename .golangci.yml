@@ -127,7 +127,7 @@ linters:
         ways-in:
           <<: *only
           files: ["**/internal/{api,svix,portal,source}/**", "!$test"]
-          allow: [*webhook, *await, *fold, *pgurl, *audit, *catalog, *wire, *auth, *jsonhttp, *service, *source]
+          allow: [*webhook, *await, *fold, *pgurl, *audit, *catalog, *wire, *auth, *jsonhttp, *service, *source, *sources]
         client: {<<: *only, files: ["**/internal/client/**", "!$test"], allow: [*webhook, *wire]}
         importer: {<<: *only, files: ["**/internal/importer/**", "!$test"], allow: [*webhook, *address, *await, *catalog, *wire, *client, *importer]}
         diagnose: {<<: *only, files: ["**/internal/diagnose/**", "!$test"], allow: [*webhook, *profile]}
@@ -137,7 +137,7 @@ linters:
           <<: *only
           files: ["**/internal/admin/**", "!$test"]
           allow: [*webhook, *seal, *datadir, *keypair, *profile, *audit, *wire, *auth, *store, *store-parts, *mail, *client,
-            *root, *settings]
+            *source, *sources, *root, *settings]
         bench:
           <<: *only
           files: ["**/internal/bench/**", "!$test"]
