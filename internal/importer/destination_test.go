@@ -12,7 +12,9 @@ func TestADestinationWithoutAnIDKeepsTheSameOneWhereverItsRowIs(t *testing.T) {
 		respelt  = `{"tenantId":"a","kind":"Kafka","config":{"topic": "orders", "brokers": "b:1"}}` + "\n"
 		invoices = `{"tenantId":"a","kind":"kafka","config":{"brokers":"b:1","topic":"invoices"}}` + "\n"
 	)
-	ids := func(text string) []string { return regexp.MustCompile(`ep_\w+`).FindAllString(outcome(text, Options{}), -1) }
+	ids := func(text string) []string {
+		return regexp.MustCompile(`ep_\w+`).FindAllString(outcome(text, Options{}), -1)
+	}
 	first, second := ids(orders+invoices), ids(invoices+respelt)
 	slices.Reverse(second)
 	if len(first) != 2 || first[0] == first[1] || !slices.Equal(first, second) {
