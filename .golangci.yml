@@ -97,7 +97,7 @@ linters:
         receiver: {list-mode: strict, files: ["**/receiver/*.go", "!$test"], allow: [$gostd, *webhook, *profile]}
 
         helpers: {<<: *only, files: ["**/internal/{await,seal,datadir,descriptors,keypair,fold,pgurl,script}/**", "!$test"], allow: []}
-        rules: {<<: *only, files: ["**/internal/{address,audit,filter,wire,auth,jsonhttp,trace}/**", "!$test"], allow: [*webhook]}
+        rules: {<<: *only, files: ["**/internal/{address,audit,filter,wire,auth,jsonhttp,trace}/**", "!$test"], allow: [*destination, *webhook]}
         catalog: {<<: *only, files: ["**/internal/catalog/**", "!$test"], allow: [*webhook, *profile]}
         egress: {<<: *only, files: ["**/internal/egress/**", "!$test"], allow: [*destination, *webhook]}
         payload: {<<: *only, files: ["**/internal/payload/**", "!$test"], allow: [*destination, *webhook, *profile, *script, *egress]}
@@ -127,7 +127,7 @@ linters:
         ways-in:
           <<: *only
           files: ["**/internal/{api,svix,portal,source}/**", "!$test"]
-          allow: [*webhook, *await, *fold, *pgurl, *audit, *catalog, *wire, *auth, *jsonhttp, *service, *source, *sources]
+          allow: [*destination, *webhook, *await, *fold, *pgurl, *audit, *catalog, *wire, *auth, *jsonhttp, *service, *source, *sources]
         client: {<<: *only, files: ["**/internal/client/**", "!$test"], allow: [*webhook, *wire]}
         importer: {<<: *only, files: ["**/internal/importer/**", "!$test"], allow: [*webhook, *address, *await, *catalog, *wire, *client, *importer]}
         diagnose: {<<: *only, files: ["**/internal/diagnose/**", "!$test"], allow: [*webhook, *profile]}
