@@ -41,6 +41,15 @@ func CheckSchema(text []byte) error {
 	return err
 }
 
+// Compile returns a schema with its references resolved. Its patterns are not for matching data.
+func Compile(text []byte) (*jsonschema.Schema, error) {
+	entries, err := compileSchema(text, compilePattern)
+	if err != nil {
+		return nil, err
+	}
+	return entries[0], nil
+}
+
 // compileSchema reads a text without $schema as draft 2020-12. It returns the whole, and then the parts with a $dynamicAnchor.
 func compileSchema(text []byte, patterns jsonschema.RegexpEngine) (entries []*jsonschema.Schema, err error) {
 	const largest, deepest = 64 << 10, 64
