@@ -18,6 +18,12 @@ type process struct {
 	ended   chan struct{}
 }
 
+// Environment returns the tests' environment for a process of Ulak, without any of its settings.
+func Environment() []string {
+	env := slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "ULAK_") })
+	return append(env, "GORACE=atexit_sleep_ms=0")
+}
+
 func launch(tb testing.TB, args []string) *process {
 	tb.Helper()
 	return launchFile(tb, binary, nil, args)
@@ -27,8 +33,7 @@ func launchFile(tb testing.TB, file string, env, args []string) *process {
 	tb.Helper()
 	p := &process{command: exec.Command(file, args...), ended: make(chan struct{})}
 	p.command.Dir, p.command.Stdout, p.command.Stderr = tb.TempDir(), &p.output, &p.output
-	p.command.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "ULAK_") })
-	p.command.Env = slices.Concat(p.command.Env, env, []string{"GORACE=atexit_sleep_ms=0"})
+	p.command.Env = append(Environment(), env...)
 	if err := p.command.Start(); err != nil {
 		tb.Fatal(err)
 	}

@@ -180,3 +180,6 @@ func newFolder() (string, error) {
 	}
 	return folder, giveAway(folder)
 }
+
+// Adopt makes a folder the server's own, as that of a tablespace must be.
+func (*Server) Adopt(folder string) error { return giveAway(folder) }

@@ -1,0 +1,66 @@
+//go:build linux
+
+package campaign
+
+import (
+	"fmt"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/ulak-webhooks/ulak/e2e/campaign/model"
+)
+
+func TestCampaign(t *testing.T) {
+	for _, store := range []string{"sqlite", "postgres"} {
+		for seed := *firstSeed; seed < *firstSeed+*seedCount; seed++ {
+			t.Run(fmt.Sprintf("%s/%d", store, seed), func(t *testing.T) {
+				t.Parallel()
+				defer func() {
+					if t.Failed() {
+						t.Logf("again: -run Campaign/%s -seed %d -faults %d -all-brokers=%t", store, seed, *faultCount, *allBrokers)
+					}
+				}()
+				r := startRun(t, store == "postgres")
+				r.follow(newPlan(r, seed, *faultCount))
+				r.finish()
+				r.report(model.Judge(&r.history))
+			})
+		}
+	}
+}
+
+// run is one campaign against one installation.
+type run struct {
+	*installation
+	*api
+
+	t         *testing.T
+	receivers *receivers
+	isStuck   bool // a wait has run out, so later ones need not
+
+	mu      sync.Mutex // for the history's lists; each of their items has one writer
+	history model.History
+}
+
+func startRun(t *testing.T, clustered bool) *run {
+	r := &run{t: t, installation: install(t, clustered)}
+	r.api = newAPI(t, r.nodes)
+	r.receivers = startReceivers(t, r.api)
+	return r
+}
+
+// follow starts each step at its time, whether or not those before it have ended, and waits for them all.
+func (r *run) follow(p *plan) {
+	for _, endpoint := range p.lasting {
+		r.create(endpoint)
+	}
+	var steps sync.WaitGroup
+	began := time.Now()
+	for _, s := range p.steps {
+		time.Sleep(time.Until(began.Add(s.at)))
+		steps.Go(s.do)
+	}
+	steps.Wait()
+	r.t.Logf("the plan took %v", time.Since(began).Round(time.Second))
+}
