@@ -1,16 +1,16 @@
 // What a script finds around it, and the calls with which vm.go drives it. The file's value is this function.
-/**
- * @param {boolean} logging whether the console is kept
- * @param {number} maxOutput
- * @param {string} tooMuchOutput the message for a result that is longer
- * @param {number} maxText the length of a line of the log
- */
-(function install(logging, maxOutput, tooMuchOutput, maxText) {
+(function install(
+  /** @type {boolean} whether the console is kept */ logging,
+  /** @type {number} */ maxOutput,
+  /** @type {string} the message for a result that is longer */ tooMuchOutput,
+  /** @type {number} the length of a line of the log */ maxText,
+) {
   "use strict";
 
-  /** @type {(action: "log" | "hide" | "restore", text: string) => string | boolean} */
-  const host = globalThis.host;
-  delete globalThis.host;
+  /** @type {Record<string, unknown>} */
+  const globals = globalThis;
+  const host = /** @type {Host} */ (globals.host);
+  delete globals.host;
   // Taken before the script can replace them.
   const { parse, stringify } = JSON;
   const { ArrayBuffer, Date: RealDate, Promise, eval: evaluate } = globalThis;
@@ -45,6 +45,7 @@
     return (next32() * 2 ** 21 + (next32() >>> 11)) / 2 ** 53;
   };
 
+  /** @param {unknown[]} args */
   function Date(...args) {
     if (!new.target) return new RealDate(now).toString();
     return Reflect.construct(RealDate, args.length ? args : [now], new.target);
@@ -54,14 +55,14 @@
   Date.now = () => now;
   Date.parse = RealDate.parse;
   Date.UTC = RealDate.UTC;
-  globalThis.Date = Date;
+  globals.Date = Date;
 
   // JSON that the script writes or reads by itself keeps the payload's digits too. See spellings.go.
   let respelling = false;
   /** @param {unknown} text */
   const needsRespelling = (text) => respelling && typeof text === "string" && text.length <= maxOutput;
   JSON.stringify = (value, replacer, space) => {
-    const text = stringify(value, replacer, space);
+    const text = stringify(value, /** @type {string[]} a function passes too */ (replacer), space);
     return needsRespelling(text) ? host("restore", text) : text;
   };
   JSON.parse = (text, reviver) => parse(needsRespelling(text) ? host("hide", text) : text, reviver);
@@ -80,16 +81,18 @@
   function log(...values) {
     if (logging) logging = host("log", values.map(show).join(" ").slice(0, maxText + 1));
   }
-  globalThis.console = { log, info: log, warn: log, error: log, debug: log };
+  globals.console = { log, info: log, warn: log, error: log, debug: log };
 
-  globalThis.btoa = (text) => {
+  /** @param {unknown} text */
+  globals.btoa = (text) => {
     const bytes = Uint8Array.from(String(text), (character) => {
       if (character > "\xff") throw new TypeError("btoa takes only characters up to U+00FF");
       return character.charCodeAt(0);
     });
     return bytes.toBase64();
   };
-  globalThis.atob = (text) => Array.from(Uint8Array.fromBase64(String(text)), (byte) => String.fromCharCode(byte)).join("");
+  /** @param {unknown} text */
+  globals.atob = (text) => Array.from(Uint8Array.fromBase64(String(text)), (byte) => String.fromCharCode(byte)).join("");
 
   /** @param {unknown} value */
   function kind(value) {
@@ -109,12 +112,13 @@
     if (kind(headers) !== "an object" || headers instanceof Map) {
       throw `webhook.headers must be a plain object of names and values, not ${headers instanceof Map ? "a Map" : kind(headers)}`;
     }
+    /** @type {Record<string, string> | undefined} */
     let checked;
     for (const name of Object.keys(headers)) {
-      const value = headers[name];
+      const value = /** @type {Record<string, unknown>} */ (headers)[name];
       if (value === undefined || value === null) continue;
       if (typeof value === "object" || typeof value === "function") throw `the header ${name} must be a string, not ${kind(value)}`;
-      checked ??= { __proto__: null };
+      checked ??= /** @type {Record<string, string>} */ (/** @type {object} */ ({ __proto__: null }));
       checked[name] = String(value);
     }
     return checked;
@@ -135,11 +139,12 @@
 
   /**
    * Checks what the handler returned. What is wrong with it has no place in the code, so it is thrown as bare text.
-   * @param {unknown} webhook
+   * @param {unknown} returned
    * @returns {string} the head as a line of JSON, and the body
    */
-  function encode(webhook) {
-    if (kind(webhook) !== "an object") throw `handler must return the webhook, but returned ${kind(webhook)}`;
+  function encode(returned) {
+    if (kind(returned) !== "an object") throw `handler must return the webhook, but returned ${kind(returned)}`;
+    const webhook = /** @type {Record<string, unknown>} */ (returned);
     const cancel = webhook.cancel ?? false;
     if (typeof cancel !== "boolean") throw `webhook.cancel must be true or false, not ${kind(cancel)}`;
     if (cancel) return '{"cancel":true}\n';
@@ -219,7 +224,7 @@
     },
 
     settle() {
-      const { state, value } = promised;
+      const { state, value } = /** @type {NonNullable<typeof promised>} */ (promised);
       promised = undefined;
       if (state === "pending") throw "handler returned a promise that never settles";
       if (state === "broken") throw readable(value);

@@ -20,7 +20,7 @@ function describe({ eventType, payload }) {
 }
 
 /**
- * @param {unknown} value
+ * @param {any} value
  * @param {string[]} path
  * @returns {Generator<[string, string]>} names such as customer.city, each with its value
  */

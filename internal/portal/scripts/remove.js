@@ -1,7 +1,7 @@
 // Removes the fields with these names, however deep they are. Letter case, "_" and "-" make no difference.
 const REMOVED = ["email", "phone", "address", "firstName", "lastName"];
 
-/** @param {{payload: unknown}} webhook */
+/** @param {{payload: any}} webhook */
 function handler(webhook) {
   const removed = new Set(REMOVED.map(plain));
   const waiting = [webhook.payload];
