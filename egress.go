@@ -117,24 +117,16 @@ func outboundDescriptors(databaseURL string) int {
 }
 
 func newNetwork(config Config) (*egress.Network, error) {
-	own := config.Egress
-	options := egress.Options{Allow: config.AllowNetworks, URLLength: config.Limits.URLLength}
-	options.Descriptors = outboundDescriptors(config.DatabaseURL)
-	if own.ProxyURL != "" {
-		proxy, err := egress.ParseProxy(own.ProxyURL)
-		if err != nil {
-			return nil, fmt.Errorf("egress-proxy: %w", err)
-		}
-		options.Proxy = proxy
+	proxy, err := config.Egress.proxy()
+	if err != nil {
+		return nil, err
 	}
-	if own.CAFile != "" {
-		text, err := os.ReadFile(own.CAFile)
-		if err == nil {
-			options.RootCAs, err = egress.Trusting(text)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("egress-ca: %w", err)
-		}
+	authorities, err := config.Egress.authorities()
+	if err != nil {
+		return nil, err
 	}
-	return egress.NewNetwork(options), nil
+	return egress.NewNetwork(egress.Options{
+		Allow: config.AllowNetworks, URLLength: config.Limits.URLLength, Descriptors: outboundDescriptors(config.DatabaseURL),
+		Proxy: proxy, RootCAs: authorities,
+	}), nil
 }
