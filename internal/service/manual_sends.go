@@ -1,7 +1,10 @@
 package service
 
 import (
+	"cmp"
 	"context"
+	"strings"
+	"time"
 
 	"github.com/ulak-webhooks/ulak/internal/store"
 	"github.com/ulak-webhooks/ulak/internal/webhook"
@@ -31,4 +34,47 @@ func (m Manager) spendTestSend(ctx context.Context, endpoint *webhook.Endpoint, 
 		return err
 	}
 	return m.service.store.RecordTest(ctx, endpoint, eventType, m.manualSendsPerMinute())
+}
+
+// TestEndpoint sends the profile's test event now, once, whatever the endpoint's status. Nothing is stored of it,
+// except that a pull endpoint gets it through its queue.
+func (m Manager) TestEndpoint(ctx context.Context, id string) (webhook.Attempt, error) {
+	return m.TestWithExample(ctx, id, "")
+}
+
+// TestWithExample is TestEndpoint with the catalog's example of an event type, unless that is empty.
+func (m Manager) TestWithExample(ctx context.Context, id, eventType string) (webhook.Attempt, error) {
+	s := m.service
+	endpoint, err := m.Endpoint(ctx, id)
+	if err != nil {
+		return webhook.Attempt{}, err
+	}
+	format, err := s.profile(endpoint.Profile)
+	if err != nil {
+		return webhook.Attempt{}, err
+	}
+	event := webhook.Event{
+		TenantID: m.tenantID, Type: cmp.Or(strings.TrimSpace(eventType), webhook.TestEventType), Data: format.TestData, IsTest: true,
+	}
+	if event.Type != webhook.TestEventType {
+		if err := endpoint.Blocked.Refuse("type", event.Type); err != nil {
+			return webhook.Attempt{}, err
+		}
+		if event.Data, err = m.example(ctx, event.Type); err != nil {
+			return webhook.Attempt{}, err
+		}
+	}
+	if err := m.spendTestSend(ctx, endpoint, event.Type); err != nil {
+		return webhook.Attempt{}, err
+	}
+	if endpoint.IsPull() {
+		return s.testPull(ctx, endpoint, format, event)
+	}
+	event.ID, event.OccurredAt = webhook.NewID(), time.Now().UTC()
+	attempt := s.sender.Send(ctx, endpoint, &event, webhook.NewID())
+	if attempt.Succeeded() && endpoint.Health.ConsecutiveFailures > 0 {
+		// The test has been sent, so its answer stands. Without this the breaker still probes on its timer.
+		_ = s.store.AskForProbe(ctx, store.Lane{TenantID: m.tenantID, Endpoint: endpoint.Key})
+	}
+	return attempt, nil
 }

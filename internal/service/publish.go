@@ -38,7 +38,7 @@ func (p Publisher) Publish(ctx context.Context, publication Publication) (webhoo
 	return receipts[0], nil
 }
 
-// PublishBatch stores all of the events or none. An error that one of them caused is an *ItemError.
+// PublishBatch stores all of the events or none. An error that one of them caused names it.
 func (p Publisher) PublishBatch(ctx context.Context, publications []Publication) ([]webhook.Receipt, error) {
 	if len(publications) == 0 {
 		return nil, webhook.Invalid("invalid_batch", "events", "events is empty; give at least one event")
@@ -58,27 +58,16 @@ func (p Publisher) PublishBatch(ctx context.Context, publications []Publication)
 	return receipts, err
 }
 
-// ItemError says which event of a batch was refused.
-type ItemError struct {
-	Index int
-	Cause *webhook.Error
-}
-
-func (e *ItemError) Error() string { return e.Unwrap().Error() }
-
-// Unwrap returns the cause, worded for the batch as a whole.
-func (e *ItemError) Unwrap() error {
-	inBatch := *e.Cause
-	inBatch.Detail = fmt.Sprintf("events[%d]: %s; no event of the batch was stored", e.Index, e.Cause.Detail)
-	inBatch.Field = strings.TrimSuffix(fmt.Sprintf("events[%d].%s", e.Index, e.Cause.Field), ".")
-	return &inBatch
-}
-
+// blame words the refusal of one event for its batch as a whole.
 func blame(index int, err error) error {
-	if cause, ok := errors.AsType[*webhook.Error](err); ok {
-		return &ItemError{index, cause}
+	cause, ok := errors.AsType[*webhook.Error](err)
+	if !ok {
+		return err
 	}
-	return err
+	inBatch := *cause
+	inBatch.Detail = fmt.Sprintf("events[%d]: %s; no event of the batch was stored", index, cause.Detail)
+	inBatch.Field = strings.TrimSuffix(fmt.Sprintf("events[%d].%s", index, cause.Field), ".")
+	return &inBatch
 }
 
 func (p Publisher) commit(ctx context.Context, publications []Publication) ([]webhook.Receipt, error) {
