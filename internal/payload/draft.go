@@ -41,8 +41,8 @@ type Draft struct {
 	logs        []string // of a trial
 }
 
-// RequestField names something that the script has set which concerns a whole request, or returns "".
-func (d Draft) RequestField() string {
+// requestField names something that the script has set which concerns a whole request, or returns "".
+func (d Draft) requestField() string {
 	switch {
 	case d.URL != "":
 		return "url"
@@ -58,7 +58,7 @@ func (d Draft) RequestField() string {
 
 // FailureInBatch returns why the event cannot be sent in a batch, or nil.
 func (d Draft) FailureInBatch() *ScriptFailure {
-	field := d.RequestField()
+	field := d.requestField()
 	if field == "" {
 		return nil
 	}

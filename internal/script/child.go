@@ -61,7 +61,7 @@ func (f *family) start(humble bool) (*child, error) {
 		err = c.awaitGreeting()
 	}
 	if f.ctx.Err() != nil {
-		return nil, ErrClosed
+		return nil, errClosed
 	}
 	if err != nil {
 		return nil, fmt.Errorf("starting a process for scripts: %w", err)
@@ -87,7 +87,7 @@ func (f *family) spawn() (*child, error) {
 	f.mu.Lock()
 	if f.ctx.Err() != nil {
 		f.mu.Unlock()
-		return nil, ErrClosed
+		return nil, errClosed
 	}
 	f.living.Go(func() { c.live(started) })
 	f.mu.Unlock()
@@ -175,7 +175,7 @@ func (c *child) ask(ctx context.Context, limit time.Duration, requests []request
 	case err == nil:
 		return replies, nil
 	case c.family.ctx.Err() != nil:
-		return nil, ErrClosed
+		return nil, errClosed
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case status == exitOutOfTime:

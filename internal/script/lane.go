@@ -65,7 +65,7 @@ func (l *lane) await(ctx, pool context.Context, j job) (*turn, error) {
 		return nil, ctx.Err()
 	case <-pool.Done():
 		t.end()
-		return nil, ErrClosed
+		return nil, errClosed
 	}
 }
 

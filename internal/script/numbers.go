@@ -106,7 +106,7 @@ func replaceNumbers(text []byte, replacement func(number) string) []byte {
 	result := make([]byte, 0, len(text)+len(text)/8)
 	copied := 0
 	for n := range numbersOf(text) {
-		if len(result) > 2*MaxOutputBytes {
+		if len(result) > 2*maxOutputBytes {
 			break
 		}
 		if digits := replacement(n); digits != "" {

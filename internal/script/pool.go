@@ -48,11 +48,11 @@ func NewPool(size int) *Pool {
 		family:    newFamily(),
 		seed:      maphash.MakeSeed(),
 		quickTurn: quickTurn,
-		cpuLimit:  MaxCPUTime,
+		cpuLimit:  maxCPUTime,
 	}
 }
 
-// Close ends the children and waits until they are gone. Runs that are waiting or under way return [ErrClosed].
+// Close ends the children and waits until they are gone. Runs that are waiting or under way return errClosed.
 func (p *Pool) Close() { p.family.close() }
 
 // Run waits for the tenant's turn and calls the script's handler. An [*Error] is the script's fault. Any other error,

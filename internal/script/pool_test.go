@@ -76,7 +76,7 @@ func TestScriptsThatTakeTooMuchFail(t *testing.T) {
 		}
 	}
 
-	large := `"` + strings.Repeat("x", MaxInputBytes-1024) + `"`
+	large := `"` + strings.Repeat("x", maxInputBytes-1024) + `"`
 	if bodyOf(t, pool, scriptOf(unchanged), inputOf(large)) != large {
 		t.Error("a payload just under the limits was changed")
 	}
@@ -222,7 +222,7 @@ func TestCloseEndsRunsWithoutBlame(t *testing.T) {
 	})
 	pool.Close()
 	for range 2 {
-		if err := <-results; !errors.Is(err, ErrClosed) {
+		if err := <-results; !errors.Is(err, errClosed) {
 			t.Errorf("got %v", err)
 		}
 	}

@@ -23,9 +23,9 @@ const (
 	exitOutOfTime = 75
 
 	// maxReplyBytes leaves room for a log in which every byte is escaped.
-	maxReplyBytes = MaxOutputBytes + 8*maxTextBytes*(maxLogLines+2)
+	maxReplyBytes = maxOutputBytes + 8*maxTextBytes*(maxLogLines+2)
 	// maxRequestBytes leaves the same room for the variables.
-	maxRequestBytes = MaxInputBytes + MaxCodeBytes + 16*MaxEnvBytes
+	maxRequestBytes = maxInputBytes + MaxCodeBytes + 16*MaxEnvBytes
 	lengthBytes     = 4
 	pipeBufferBytes = 64 << 10
 )

@@ -14,18 +14,18 @@ import (
 const (
 	MaxCodeBytes   = 64 << 10
 	MaxEnvBytes    = 64 << 10 // names and values together
-	MaxInputBytes  = 4 << 20  // the payload and its parameters
-	MaxOutputBytes = 4 << 20  // the body, URL and headers together
-	MaxMemoryBytes = 64 << 20
-	MaxCPUTime     = time.Second
+	maxInputBytes  = 4 << 20  // the payload and its parameters
+	maxOutputBytes = 4 << 20  // the body, URL and headers together
+	maxMemoryBytes = 64 << 20
+	maxCPUTime     = time.Second
 
 	// What a script says is cut to these.
 	maxTextBytes = 1000 // an error's message, or a line of the log
 	maxLogLines  = 100
 )
 
-// ErrClosed is returned by a pool that has been closed.
-var ErrClosed = errors.New("the pool that runs scripts is closed")
+// errClosed is returned by a pool that has been closed.
+var errClosed = errors.New("the pool that runs scripts is closed")
 
 // Script is code that declares handler(webhook), and whose it is.
 type Script struct {
@@ -86,9 +86,9 @@ func (e *Error) Error() string {
 }
 
 var (
-	outOfTime   = fmt.Sprintf("the script ran past its limit of %v of CPU time", MaxCPUTime)
-	outOfMemory = fmt.Sprintf("the script needs more than its limit of %d MiB of memory", MaxMemoryBytes>>20)
-	tooMuchOut  = fmt.Sprintf("the script returned more than its limit of %d MiB", MaxOutputBytes>>20)
+	outOfTime   = fmt.Sprintf("the script ran past its limit of %v of CPU time", maxCPUTime)
+	outOfMemory = fmt.Sprintf("the script needs more than its limit of %d MiB of memory", maxMemoryBytes>>20)
+	tooMuchOut  = fmt.Sprintf("the script returned more than its limit of %d MiB", maxOutputBytes>>20)
 )
 
 // checkSizes refuses what is too large to be given to a child.
@@ -103,8 +103,8 @@ func checkSizes(s Script, in Input) error {
 		return &Error{Message: fmt.Sprintf("the code has %d bytes, and the limit is %d KiB", len(s.Code), MaxCodeBytes>>10)}
 	case env > MaxEnvBytes:
 		return &Error{Message: fmt.Sprintf("the variables have %d bytes, and the limit is %d KiB", env, MaxEnvBytes>>10)}
-	case input > MaxInputBytes:
-		return &Error{Message: fmt.Sprintf("the payload has %d bytes, and a script takes at most %d MiB", input, MaxInputBytes>>20)}
+	case input > maxInputBytes:
+		return &Error{Message: fmt.Sprintf("the payload has %d bytes, and a script takes at most %d MiB", input, maxInputBytes>>20)}
 	}
 	return nil
 }

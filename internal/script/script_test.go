@@ -254,7 +254,7 @@ func TestSizesAreRefusedWithoutAChild(t *testing.T) {
 	large := Script{Code: unchanged, Env: map[string]string{"A": strings.Repeat("x", MaxEnvBytes)}}
 	_, codeErr := pool.Run(t.Context(), scriptOf(strings.Repeat(" ", MaxCodeBytes+1)), inputOf(`{}`))
 	_, envErr := pool.Run(t.Context(), large, inputOf(`{}`))
-	_, inputErr := pool.Run(t.Context(), scriptOf(unchanged), inputOf(strings.Repeat(" ", MaxInputBytes+1)))
+	_, inputErr := pool.Run(t.Context(), scriptOf(unchanged), inputOf(strings.Repeat(" ", maxInputBytes+1)))
 	for want, err := range map[string]error{"the code has": codeErr, "the variables have": envErr, "the payload has": inputErr} {
 		if got := faultOf(t, err).Message; !strings.HasPrefix(got, want) {
 			t.Errorf("got %q, want %q", got, want)

@@ -59,7 +59,7 @@ func newVM(compiledRuntime []byte, code string, logging bool) (*vm, error) {
 		return nil, err
 	}
 	defer install.Free()
-	exports, err := install.CallValue(quickjs.UndefinedValue, logging, MaxOutputBytes, tooMuchOut, maxTextBytes)
+	exports, err := install.CallValue(quickjs.UndefinedValue, logging, maxOutputBytes, tooMuchOut, maxTextBytes)
 	if err != nil {
 		return nil, err
 	}
@@ -81,7 +81,7 @@ func newVM(compiledRuntime []byte, code string, logging bool) (*vm, error) {
 			return nil, err
 		}
 	}
-	engine.SetMemoryLimit(MaxMemoryBytes)
+	engine.SetMemoryLimit(maxMemoryBytes)
 	return v, nil
 }
 
@@ -146,7 +146,7 @@ func (v *vm) run(req request) (reply, *Error) {
 	if !bytes.HasPrefix(head, []byte(`{"raw":true`)) {
 		body = v.numbers.restore(body)
 	}
-	if len(head)+len(body) > MaxOutputBytes {
+	if len(head)+len(body) > maxOutputBytes {
 		return reply{}, &Error{Message: tooMuchOut}
 	}
 	return reply{head: head, body: body}, nil
@@ -160,7 +160,7 @@ func (v *vm) reusable() bool {
 	}
 	v.engine.SetMemoryLimit(maxKeptBytes)
 	_, err := v.allocate.Call(quickjs.UndefinedValue)
-	v.engine.SetMemoryLimit(MaxMemoryBytes)
+	v.engine.SetMemoryLimit(maxMemoryBytes)
 	return err == nil
 }
 

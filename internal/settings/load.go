@@ -14,7 +14,7 @@ const variablePrefix = "ULAK_"
 
 // These variables are no settings of the server, but may share its environment.
 const (
-	ConfigVariable = variablePrefix + "CONFIG"
+	configVariable = variablePrefix + "CONFIG"
 	ServerVariable = variablePrefix + "SERVER"
 	APIKeyVariable = variablePrefix + "API_KEY"
 	TenantVariable = variablePrefix + "TENANT"
@@ -23,7 +23,7 @@ const (
 
 // OtherVariables lists the variables that are no settings.
 func OtherVariables() []string {
-	return []string{ConfigVariable, ServerVariable, APIKeyVariable, TenantVariable, SecretVariable}
+	return []string{configVariable, ServerVariable, APIKeyVariable, TenantVariable, SecretVariable}
 }
 
 // Loader fills in options from a command's flags, the environment and the config file.
@@ -100,8 +100,8 @@ func (l *Loader) Read() (*Options, error) {
 func (l *Loader) applyFile() error {
 	path, origin := l.configPath, "--config"
 	if !l.flagSet.Changed("config") {
-		path = strings.TrimSpace(os.Getenv(ConfigVariable))
-		origin = ConfigVariable
+		path = strings.TrimSpace(os.Getenv(configVariable))
+		origin = configVariable
 	}
 	if path == "" {
 		return nil

@@ -11,10 +11,10 @@ const BatchEventType = "ulak.batch"
 
 // The limits of an endpoint's Batching.
 const (
-	MostBatchEvents  = 1000
-	LongestBatchWait = Duration(5 * time.Minute)
-	FewestBatchBytes = 1 << 10
-	MostBatchBytes   = 4 << 20
+	mostBatchEvents  = 1000
+	longestBatchWait = Duration(5 * time.Minute)
+	fewestBatchBytes = 1 << 10
+	mostBatchBytes   = 4 << 20
 )
 
 // Batching says how an endpoint's events are gathered into requests. The zero value sends each alone. Its JSON form is stored.
@@ -68,9 +68,9 @@ func applyOrDefault[T any](c Change[T], field *T, byDefault T) {
 func (p BatchPatch) check() error {
 	const orDefault = ", or null for the default"
 	return cmp.Or(
-		checkRange("batch.maxEvents", p.MaxEvents, 1, MostBatchEvents, orDefault),
-		checkRange("batch.maxWait", p.MaxWait, 0, LongestBatchWait, orDefault),
-		checkRange("batch.maxBytes", p.MaxBytes, FewestBatchBytes, MostBatchBytes, orDefault),
+		checkRange("batch.maxEvents", p.MaxEvents, 1, mostBatchEvents, orDefault),
+		checkRange("batch.maxWait", p.MaxWait, 0, longestBatchWait, orDefault),
+		checkRange("batch.maxBytes", p.MaxBytes, fewestBatchBytes, mostBatchBytes, orDefault),
 	)
 }
 

@@ -211,13 +211,6 @@ func (e *Endpoint) RemediesForSkip(event *Event, skipped SkipReason) (remedies [
 	return append(remedies, RemedyReplayMissing)
 }
 
-func latest(a, b time.Time) time.Time {
-	if b.After(a) {
-		return b
-	}
-	return a
-}
-
 func ifAhead(moment, now time.Time) time.Time {
 	if moment.After(now) {
 		return moment

@@ -90,7 +90,7 @@ type Telling struct {
 func GatherNews(endpoints []*Standing, period time.Duration, now time.Time) *TenantNews {
 	g := gathering{period: period, now: now}
 	for _, e := range endpoints {
-		g.lastMail = later(g.lastMail, e.Told.At)
+		g.lastMail = latest(g.lastMail, e.Told.At)
 		g.forgetStale(e)
 	}
 	var news *TenantNews
@@ -150,7 +150,7 @@ func (e *Standing) recovery() (NewsKind, time.Time) {
 	case e.RecoveredAt.After(e.Health.ResetAt):
 		return NewsRecovered, e.RecoveredAt
 	case e.Told.Failures > 0 && !e.WorksSince.IsZero():
-		return NewsRecovered, later(e.WorksSince, e.Health.ResetAt)
+		return NewsRecovered, latest(e.WorksSince, e.Health.ResetAt)
 	}
 	return NewsResumed, e.Health.ResetAt
 }
@@ -190,10 +190,10 @@ func (g *gathering) repeatFrom(e *Standing) (from time.Time) {
 // mailDue returns when the endpoint, as it stands, calls for a mail, or zero.
 func (g *gathering) mailDue(e *Standing) (due time.Time) {
 	if since := g.newSince(e); !since.IsZero() {
-		due = later(since, g.lastMail).Add(g.period)
+		due = latest(since, g.lastMail).Add(g.period)
 	}
 	if from := g.repeatFrom(e); !from.IsZero() {
-		due = earliest(due, later(from, g.lastMail.Add(max(remindAfter, g.period))))
+		due = earliest(due, latest(from, g.lastMail.Add(max(remindAfter, g.period))))
 	}
 	return due
 }
@@ -259,19 +259,4 @@ func (g *gathering) tellOf(e *Standing) EndpointNews {
 	e.Told.At = g.now
 	e.Told.Failures = e.Health.ConsecutiveFailures
 	return item
-}
-
-// earliest takes a zero time as one that does not come.
-func earliest(a, b time.Time) time.Time {
-	if a.IsZero() || !b.IsZero() && b.Before(a) {
-		return b
-	}
-	return a
-}
-
-func later(a, b time.Time) time.Time {
-	if b.After(a) {
-		return b
-	}
-	return a
 }

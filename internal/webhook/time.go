@@ -154,3 +154,18 @@ func digits(text string) int {
 func clockTime(hours, minutes, seconds int) time.Duration {
 	return time.Duration(3600*hours+60*minutes+seconds) * time.Second
 }
+
+// earliest takes a zero time as one that does not come.
+func earliest(a, b time.Time) time.Time {
+	if a.IsZero() || !b.IsZero() && b.Before(a) {
+		return b
+	}
+	return a
+}
+
+func latest(a, b time.Time) time.Time {
+	if b.After(a) {
+		return b
+	}
+	return a
+}

@@ -13,7 +13,7 @@ func (r *Route) Member(ctx context.Context, event *webhook.Event, deliveryID str
 	now := time.Now()
 	draft, unsent := r.Draft(ctx, event, deliveryID, now)
 	if failure := draft.FailureInBatch(); failure != nil {
-		return nil, new(r.Unshaped(now, failure))
+		return nil, new(r.unshaped(now, failure))
 	}
 	return draft.Body, unsent
 }
@@ -21,7 +21,7 @@ func (r *Route) Member(ctx context.Context, event *webhook.Event, deliveryID str
 // SendBatch makes one attempt at all that is in an envelope.
 func (r *Route) SendBatch(ctx context.Context, envelope *payload.Envelope) webhook.Attempt {
 	batch, draft := envelope.Close()
-	attempt := r.Deliver(ctx, batch, batch.ID, time.Now(), draft)
+	attempt := r.deliver(ctx, batch, batch.ID, time.Now(), draft)
 	attempt.BatchSize = draft.BatchSize
 	return attempt
 }

@@ -20,15 +20,15 @@ func (r *Route) Draft(ctx context.Context, event *webhook.Event, deliveryID stri
 	draft, err := r.payloads.Draft(ctx, event, deliveryID, now)
 	switch {
 	case err != nil:
-		return payload.Draft{}, new(r.Unshaped(now, err))
+		return payload.Draft{}, new(r.unshaped(now, err))
 	case draft.Canceled:
 		return payload.Draft{}, new(payload.CanceledAttempt(r.address, now))
 	}
 	return draft, nil
 }
 
-// Unshaped returns the attempt at an event of which the script made no request.
-func (r *Route) Unshaped(now time.Time, err error) webhook.Attempt {
+// unshaped returns the attempt at an event of which the script made no request.
+func (r *Route) unshaped(now time.Time, err error) webhook.Attempt {
 	return payload.FailedAttempt(r.address, now, err)
 }
 

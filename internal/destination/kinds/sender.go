@@ -95,11 +95,11 @@ func (r *Route) Send(ctx context.Context, event *webhook.Event, deliveryID strin
 	if unsent != nil {
 		return *unsent
 	}
-	return r.Deliver(ctx, event, deliveryID, now, draft)
+	return r.deliver(ctx, event, deliveryID, now, draft)
 }
 
-// Deliver signs a draft and sends it.
-func (r *Route) Deliver(ctx context.Context, event *webhook.Event, deliveryID string, now time.Time, draft payload.Draft) webhook.Attempt {
+// deliver signs a draft and sends it.
+func (r *Route) deliver(ctx context.Context, event *webhook.Event, deliveryID string, now time.Time, draft payload.Draft) webhook.Attempt {
 	signedAt := now
 	if r.Endpoint.Transforms() {
 		signedAt = time.Now() // the script may have waited long for its turn, and receivers refuse an old signature

@@ -65,7 +65,7 @@ func (s *search) eventPositions(q *query.Builder, also string, first query.PageR
 // typeRanges puts each type on its own if an index has it in order. Otherwise one pass checks all of them.
 func (s *search) typeRanges() [][]string {
 	indexed := s.tenant != 0 || s.Tag == ""
-	if !indexed || len(s.Types) == 0 || len(s.Types) > FewTypes || slices.ContainsFunc(s.Types, isFamily) {
+	if !indexed || len(s.Types) == 0 || len(s.Types) > fewTypes || slices.ContainsFunc(s.Types, isFamily) {
 		return [][]string{s.Types}
 	}
 	return slices.Collect(slices.Chunk([]string(s.Types), 1))

@@ -139,7 +139,7 @@ func (h *History) readSlice(ctx context.Context, s *search, scan Scan) (candidat
 		default:
 			var data []byte
 			data, expanded = eventrow.PeekPayload(expanded, row.stored, row.size)
-			if scan.Term.InData(data) {
+			if scan.Term.inData(data) {
 				candidate.match = webhook.MatchData
 			}
 		}
@@ -216,7 +216,7 @@ func (h *History) matchLarge(ctx context.Context, term *Term, mark query.Mark) (
 		data, _ := eventrow.PeekPayload(nil, stored, expandedSize)
 		return data, err
 	}, `SELECT `+eventrow.StoredPayload+` FROM ulak.events e WHERE e.pos = $1 AND e.tenant + 0 = $2`, mark.Major, mark.Minor)
-	if err != nil || !term.InData(data) {
+	if err != nil || !term.inData(data) {
 		return "", err
 	}
 	return webhook.MatchData, nil

@@ -12,7 +12,7 @@ import (
 
 // Where a search starts depends on how many there are of these.
 const (
-	FewTypes     = 20   // up to this many are each read by their own index range
+	fewTypes     = 20   // up to this many are each read by their own index range
 	FewEndpoints = 50   // likewise
 	FewEvents    = 2000 // up to this many are the best start for a search of deliveries, whatever else it asks
 )
@@ -59,7 +59,7 @@ func isFamily(pattern string) bool { return strings.HasSuffix(pattern, "*") }
 // spellOutFamilies replaces the families by the types that they have in history, if those are few. An index gives the
 // events of one type in order, but not those of a family.
 func (s *search) spellOutFamilies(ctx context.Context) ([]string, error) {
-	if len(s.Types) > FewTypes {
+	if len(s.Types) > fewTypes {
 		return s.Types, nil
 	}
 	var types []string
@@ -74,7 +74,7 @@ func (s *search) spellOutFamilies(ctx context.Context) ([]string, error) {
 		}
 		types = append(types, members...)
 	}
-	if len(types) > FewTypes {
+	if len(types) > fewTypes {
 		return s.Types, nil
 	}
 	slices.Sort(types)
@@ -91,7 +91,7 @@ func (s *search) typesStartingWith(ctx context.Context, prefix string) ([]string
 	}
 	return values[string](ctx, s.db, &q, `WITH RECURSIVE member (type) AS (SELECT `+firstType("e.type >= "+q.Text(prefix))+`
 		UNION ALL SELECT `+firstType("e.type > member.type")+` FROM member WHERE member.type IS NOT NULL)
-		SELECT type FROM member WHERE type IS NOT NULL LIMIT `+query.Number(FewTypes+1))
+		SELECT type FROM member WHERE type IS NOT NULL LIMIT `+query.Number(fewTypes+1))
 }
 
 func (s *search) ofTenant(table string) string {

@@ -84,8 +84,8 @@ func (t *Term) IsTag(tags []string) bool {
 	return false
 }
 
-// InData reports whether JSON holds the term, in any letter case and however its strings are escaped.
-func (t *Term) InData(data []byte) bool {
+// inData reports whether JSON holds the term, in any letter case and however its strings are escaped.
+func (t *Term) inData(data []byte) bool {
 	isEscaped := bytes.IndexByte(data, '\\') >= 0
 	if (!isEscaped || t.hasBackslash) && t.inText(data) {
 		return true
@@ -113,7 +113,7 @@ func (t *Term) InSetAside(row webhook.SetAsideRow) webhook.Match {
 		return webhook.MatchID
 	case t.IsTag(row.Tags):
 		return webhook.MatchTag
-	case t.InData(row.Content):
+	case t.inData(row.Content):
 		return webhook.MatchData
 	}
 	return ""
