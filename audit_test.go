@@ -71,7 +71,8 @@ func TestEveryWayInIsAudited(t *testing.T) {
 	c.Post("/api/v1/import", records+`}`)
 	c.Post("/api/v1/import", records+`}`)
 	c.Post("/api/v1/import", strings.Replace(records, `"url"`, `"description":"new","url"`, 1)+`}`)
-	wantRecords("endpoint.created actor=admin tenant=acme endpoint=old via=import", `endpoint.updated actor=admin tenant=acme endpoint=old via=import changed=\[description\]`)
+	wantRecords("endpoint.created actor=admin tenant=acme endpoint=old via=import",
+		`endpoint.updated actor=admin tenant=acme endpoint=old via=import changed=\[description\]`)
 
 	user.Delete(path)
 	c.Delete("/api/v1/api-keys/" + key.Text("id"))

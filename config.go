@@ -149,10 +149,12 @@ func DefaultConfig() Config {
 		NotifyAfter:     15 * time.Minute,
 		DrainTimeout:    20 * time.Second,
 		Limits: Limits{
-			EndpointsPerTenant: limits.EndpointsPerTenant, DataBytes: limits.DataBytes, BatchEvents: limits.BatchEvents, BatchBytes: limits.BatchBytes,
+			EndpointsPerTenant: limits.EndpointsPerTenant, DataBytes: limits.DataBytes,
+			BatchEvents: limits.BatchEvents, BatchBytes: limits.BatchBytes,
 			URLLength: limits.URLLength, EventTypeLength: limits.EventTypeLength, Tags: limits.Labels, TagLength: limits.LabelLength,
-			ResponseReadBytes: limits.ResponseReadBytes, ResponseKeptBytes: limits.ResponseKeptBytes, ManualSendsPerMinute: limits.ManualSendsPerMinute,
-			AttemptsInFlight: 4096, BytesInFlight: 64 << 20,
+			ResponseReadBytes: limits.ResponseReadBytes, ResponseKeptBytes: limits.ResponseKeptBytes,
+			ManualSendsPerMinute: limits.ManualSendsPerMinute,
+			AttemptsInFlight:     4096, BytesInFlight: 64 << 20,
 		},
 		Logger:     slog.Default(),
 		Monitoring: MonitoringConfig{DeadLetterWindow: time.Minute, TraceOneIn: 1},
@@ -189,7 +191,8 @@ func (c Config) withDefaults() (Config, error) {
 }
 
 func orDefault[N int | time.Duration](name string, value *N, standard N) error {
-	if *value = cmp.Or(*value, standard); *value < 0 {
+	*value = cmp.Or(*value, standard)
+	if *value < 0 {
 		return fmt.Errorf("%s cannot be negative", name)
 	}
 	return nil

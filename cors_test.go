@@ -51,7 +51,9 @@ func TestOnlyNamedOriginsCallTheAPIs(t *testing.T) {
 func TestWhatIsNoOriginStopsTheStart(t *testing.T) {
 	t.Parallel()
 	folder := t.TempDir()
-	for _, origin := range []string{"*", "null", "app.example", "https://app.example/webhooks", "https://*", "https://*.com", "https://şirket.example"} {
+	for _, origin := range []string{
+		"*", "null", "app.example", "https://app.example/webhooks", "https://*", "https://*.com", "https://şirket.example",
+	} {
 		_, err := ulak.Open(t.Context(), ulak.Config{DataDir: folder, CORSOrigins: []string{origin}})
 		if err == nil || !strings.Contains(err.Error(), "cors-origin") {
 			t.Errorf("%s gives %v", origin, err)

@@ -99,7 +99,8 @@ func attemptsInFlight(config Config, network *egress.Network) int {
 	if asked == DefaultConfig().Limits.AttemptsInFlight {
 		level = slog.LevelInfo
 	}
-	config.Logger.Log(context.Background(), level, "max-in-flight is lowered to fit the limit on open files; raise that limit to send more at once",
+	config.Logger.Log(context.Background(), level,
+		"max-in-flight is lowered to fit the limit on open files; raise that limit to send more at once",
 		"maxInFlight", most, "openFiles", descriptors.Limit())
 	return most
 }

@@ -99,17 +99,20 @@ func TestRulesDashboardAndManualNameServedMetrics(t *testing.T) {
 	conn, err := pgx.Connect(t.Context(), s.Config.DatabaseURL)
 	check(t, err)
 	defer conn.Close(t.Context())
-	_, err = conn.Exec(t.Context(), `SELECT ulak.publish('acme', 'order.paid', '{}'); UPDATE ulak.outbox SET published_at = now() - interval '7000 seconds'`)
+	_, err = conn.Exec(t.Context(),
+		`SELECT ulak.publish('acme', 'order.paid', '{}'); UPDATE ulak.outbox SET published_at = now() - interval '7000 seconds'`)
 	check(t, err)
 	awaitMetrics(t, s, "ulak_outbox_up 1\n", "ulak_outbox_lag_seconds 70")
 	running := apitest.Start(t, ulak.Config{Sources: []source.Broker{idleBroker{}}})
 	awaitMetrics(t, running, `ulak_source_backlog_messages{source="idle"} 3`)
 
 	served := scrape(s) + scrape(running)
-	manual, rules, dashboard := readFile(t, "docs/monitoring.md"), readFile(t, "monitoring/alerts.yml"), readFile(t, "monitoring/dashboard.json")
+	manual, rules, dashboard := readFile(t, "docs/monitoring.md"), readFile(t, "monitoring/alerts.yml"),
+		readFile(t, "monitoring/dashboard.json")
 	want(t, "the dashboard is JSON", json.Valid([]byte(dashboard)), true)
 	for _, name := range regexp.MustCompile(`\b(ulak|go|process)_\w+`).FindAllString(manual+rules+dashboard, -1) {
-		if !regexp.MustCompile(`\n(# TYPE )?`+name+`[ {]`).MatchString(served) && (runtime.GOOS == "linux" || !strings.HasPrefix(name, "process")) {
+		if !regexp.MustCompile(`\n(# TYPE )?`+name+`[ {]`).MatchString(served) &&
+			(runtime.GOOS == "linux" || !strings.HasPrefix(name, "process")) {
 			t.Errorf("%s is not served", name)
 		}
 	}

@@ -78,7 +78,8 @@ func TestDeadLettersAreGatheredAcrossARestart(t *testing.T) {
 
 		receiver.Answer(http.StatusOK)
 		replay := c.Post("T/endpoints/"+id+"/replay", `{"which":"failed"}`).Want(http.StatusAccepted, `{}`).Text("id")
-		wantEvent(t, pager, webhook.EventReplayFinished, fmt.Sprintf(`"replay":{"id":%q,"which":"failed","status":"completed","done":10}`, replay))
+		wantEvent(t, pager, webhook.EventReplayFinished,
+			fmt.Sprintf(`"replay":{"id":%q,"which":"failed","status":"completed","done":10}`, replay))
 		wantEvent(t, pager, webhook.EventEndpointRecovered, `"reason":"succeeded"`)
 	})
 }
@@ -122,7 +123,8 @@ func TestOnlyTheOperatorReachesItsTenant(t *testing.T) {
 	}
 	operator.As(key).Post("T/events", `{"type":"ulak.endpoint.paused","data":{}}`).Refused(http.StatusNotFound, "not_found")
 	operator.Post("T/portal-links", `{}`).Refused(http.StatusForbidden, "permission_denied")
-	operator.Post("/api/v1/api-keys", `{"tenantId":"ulak:operator","permissions":["webhooks:read"]}`).Refused(http.StatusUnprocessableEntity, "invalid_tenant_id")
+	operator.Post("/api/v1/api-keys", `{"tenantId":"ulak:operator","permissions":["webhooks:read"]}`).
+		Refused(http.StatusUnprocessableEntity, "invalid_tenant_id")
 	_, err = s.Ulak.Publish(t.Context(), ulak.Event{TenantID: webhook.OperatorTenant, Type: "a", Data: []byte("{}")})
 	wantRefusal(t, err, "not_found")
 }

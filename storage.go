@@ -105,7 +105,8 @@ func keptKey(folder, file string, generate func() (string, error)) (string, erro
 	if err != nil || key != "" {
 		return key, err
 	}
-	if key, err = generate(); err != nil {
+	key, err = generate()
+	if err != nil {
 		return "", err
 	}
 	return key, datadir.WriteKey(folder, file, key)

@@ -50,7 +50,8 @@ func (p program) call(method, path, body string) string {
 	request, response := httptest.NewRequest(method, "/api/v1"+path, strings.NewReader(body)), httptest.NewRecorder()
 	request.Header.Set("Authorization", "Bearer "+testAdminKey)
 	request.Header.Set("Content-Type", "application/json")
-	if p.Handler().ServeHTTP(response, request); response.Code/100 != 2 {
+	p.Handler().ServeHTTP(response, request)
+	if response.Code/100 != 2 {
 		p.t.Fatalf("%s %s: status %d: %s", method, path, response.Code, response.Body)
 	}
 	return response.Body.String()

@@ -25,7 +25,8 @@ func TestClusterSeesAChangeAtOnceOnEveryNode(t *testing.T) {
 					ID            string
 					DeliveryCount int
 				}](t, node.Do(http.MethodPost, harness.Tenant("acme")+"/events", `{"type":"order.paid","data":1}`))
-				if ids = append(ids, receipt.ID); receipt.DeliveryCount != wantDeliveries {
+				ids = append(ids, receipt.ID)
+				if receipt.DeliveryCount != wantDeliveries {
 					t.Fatalf("a publish made %d deliveries, want %d", receipt.DeliveryCount, wantDeliveries)
 				}
 			}
@@ -39,7 +40,8 @@ func TestClusterSeesAChangeAtOnceOnEveryNode(t *testing.T) {
 				t.Fatal(err)
 			}
 			for _, request := range receiver.Requests() {
-				if err := verifier.Verify(request.Body, request.Header); slices.Contains(ids, request.EventID()) && (err != nil || request.Path != path) {
+				if err := verifier.Verify(request.Body, request.Header); slices.Contains(ids, request.EventID()) &&
+					(err != nil || request.Path != path) {
 					t.Fatalf("an event went to %s, want %s; its signature: %v", request.Path, path, err)
 				}
 			}

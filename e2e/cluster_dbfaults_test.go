@@ -89,7 +89,8 @@ func TestClusterOutlastsStalledConnections(t *testing.T) {
 
 	// The silent listeners are still open at the server, beside the ones that replace them.
 	harness.Eventually(t, "every node to listen for hints again", func() bool {
-		return c.number(`SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND query LIKE '%; LISTEN ulak_work'`) >= 2*clusterSize
+		return c.number(`SELECT count(*) FROM pg_stat_activity WHERE datname = current_database()
+			AND query LIKE '%; LISTEN ulak_work'`) >= 2*clusterSize
 	})
 	expectEveryPublishAnswered(t, load.finish(c.nodes[0]))
 }

@@ -92,7 +92,8 @@ func TestClusterTellsAnOrderedLaneOfOtherNodesEvents(t *testing.T) {
 			return http.StatusNoContent
 		})
 		publish := func(node *harness.Node, id, key string) {
-			node.Do(http.MethodPost, harness.Tenant("acme")+"/events", fmt.Sprintf(`{"id":%q,"orderingKey":%q,"type":"order.paid","data":1}`, id, key))
+			node.Do(http.MethodPost, harness.Tenant("acme")+"/events",
+				fmt.Sprintf(`{"id":%q,"orderingKey":%q,"type":"order.paid","data":1}`, id, key))
 			receiver.AwaitEvents([]string{id})
 		}
 		c.nodes[0].CreateEndpoint("acme", receiver.URL, `"ordered":true,"timeout":"60s"`)

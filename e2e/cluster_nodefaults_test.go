@@ -100,7 +100,8 @@ func TestClusterOutlastsAFrozenNode(t *testing.T) {
 		if delivery := others[0].Deliveries("held", "")[0]; delivery.Status != "succeeded" || delivery.AttemptCount != 1 {
 			t.Errorf("the delivery is %+v, want only the new holder's attempt", delivery)
 		}
-		if now := harness.Decode[harness.Endpoint](t, others[0].Do(http.MethodGet, harness.Tenant("held")+"/endpoints/"+endpoint.ID, "")); now.Status != "active" {
+		if now := harness.Decode[harness.Endpoint](t,
+			others[0].Do(http.MethodGet, harness.Tenant("held")+"/endpoints/"+endpoint.ID, "")); now.Status != "active" {
 			t.Errorf("the endpoint is %s, so a late write was accepted", now.Status)
 		}
 	})

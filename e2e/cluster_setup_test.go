@@ -53,7 +53,8 @@ func startCluster(t *testing.T, url string, route dbRoute) *cluster {
 	for range clusterSize {
 		node := harness.Start(t, harness.OnPostgres(route())...)
 		harness.Eventually(t, "the node to take a lease", func() bool {
-			c.leases[node] = c.number(`SELECT COALESCE(min(id), 0) FROM ulak.nodes WHERE id <> ALL (COALESCE($1::bigint[], '{}'))`, slices.Collect(maps.Values(c.leases)))
+			c.leases[node] = c.number(`SELECT COALESCE(min(id), 0) FROM ulak.nodes WHERE id <> ALL (COALESCE($1::bigint[], '{}'))`,
+				slices.Collect(maps.Values(c.leases)))
 			return c.leases[node] != 0
 		})
 		c.nodes = append(c.nodes, node)

@@ -74,7 +74,8 @@ func TestClusterRunsAsARoleThatOwnsOnlyItsSchema(t *testing.T) {
 	url = strings.Replace(url, "postgres@", role+"@", 1)
 
 	flags := append(harness.OnPostgres(url), "--no-migrate")
-	if status, output := harness.Run(t, append([]string{"serve", "--listen=127.0.0.1:0"}, flags...)...); status != 1 || !strings.Contains(output, "ulak migrate") {
+	if status, output := harness.Run(t, append([]string{"serve", "--listen=127.0.0.1:0"}, flags...)...); status != 1 ||
+		!strings.Contains(output, "ulak migrate") {
 		t.Fatalf("--no-migrate on an empty database: exit %d, %s", status, output)
 	}
 	if status, output := harness.Run(t, "migrate", "--database-url="+url); status != 0 {
@@ -118,7 +119,8 @@ func TestClusterDecidesRacesBetweenNodes(t *testing.T) {
 		})
 		listed := harness.Decode[struct{ Data []harness.Endpoint }](t, c.nodes[0].Do(http.MethodGet, harness.Tenant("capped")+"/endpoints", ""))
 		if created := len(answers[http.StatusCreated]); created != endpointCap || len(listed.Data) != endpointCap || len(answers) != 2 {
-			t.Errorf("%d endpoints created and %d listed, with %d kinds of answer; want %d and one kind of refusal", created, len(listed.Data), len(answers), endpointCap)
+			t.Errorf("%d endpoints created and %d listed, with %d kinds of answer; want %d and one kind of refusal", created, len(listed.Data),
+				len(answers), endpointCap)
 		}
 
 		// Half of the callers send another body, so one half must win whole.
@@ -126,7 +128,8 @@ func TestClusterDecidesRacesBetweenNodes(t *testing.T) {
 		c.nodes[0].CreateEndpoint("acme", receiver.URL)
 		for round := range rounds {
 			answers := c.race(callers, func(i int, node *harness.Node) (harness.Response, error) {
-				return node.Try(http.MethodPost, harness.Tenant("acme")+"/events", fmt.Sprintf(`{"type":"order.paid","data":%d}`, i%2), "Idempotency-Key", fmt.Sprint("key", round))
+				return node.Try(http.MethodPost, harness.Tenant("acme")+"/events", fmt.Sprintf(`{"type":"order.paid","data":%d}`, i%2),
+					"Idempotency-Key", fmt.Sprint("key", round))
 			})
 			accepted := answers[http.StatusAccepted]
 			if len(accepted) != callers/2 || len(answers[http.StatusConflict]) != callers/2 {

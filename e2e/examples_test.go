@@ -19,7 +19,8 @@ func TestExamplesShipEachOrderOnce(t *testing.T) {
 	}
 	node := harness.Start(t, "--outbox-url="+url)
 	shop := harness.StartProgram(t, harness.Build(t, "examples/shop"), nil, "--listen=127.0.0.1:0", "--database-url="+url)
-	warehouse := harness.StartProgram(t, harness.Build(t, "examples/warehouse"), []string{"WEBHOOK_SECRET=" + receiverSecret}, "--listen=127.0.0.1:0")
+	warehouse := harness.StartProgram(t, harness.Build(t, "examples/warehouse"), []string{"WEBHOOK_SECRET=" + receiverSecret},
+		"--listen=127.0.0.1:0")
 	node.CreateEndpoint("acme", warehouse.URL()+"/webhooks", fmt.Sprintf(`"secret":%q`, receiverSecret))
 
 	shop.Do(http.MethodPost, "/orders", `{"item":"tea","quantity":2}`)

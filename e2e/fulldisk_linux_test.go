@@ -62,7 +62,8 @@ func TestFullDisk(t *testing.T) {
 	for i := range 5 {
 		id := fmt.Sprint("refused-", i)
 		response, err := node.Try(http.MethodPost, harness.Tenant("acme")+"/events", fmt.Sprintf(`{"id":%q,"type":"a","data":%q}`, id, large))
-		if err != nil || response.Status != http.StatusServiceUnavailable || response.Header.Get("Retry-After") == "" || !bytes.Contains(response.Body, []byte("out of space")) {
+		if err != nil || response.Status != http.StatusServiceUnavailable || response.Header.Get("Retry-After") == "" ||
+			!bytes.Contains(response.Body, []byte("out of space")) {
 			t.Fatalf("a publish to a full disk got %d %s (%v), want 503 with Retry-After and the cause", response.Status, response.Body, err)
 		}
 		refused = append(refused, id)

@@ -52,10 +52,13 @@ func TestReceiversStillVerifyAfterExportAndImport(t *testing.T) {
 	old.Do(http.MethodPut, acme, `{"name":"=Acme; İzmir","limits":{"endpoints":9}}`)
 	old.Do(http.MethodPut, "/api/v1/event-types/order.paid",
 		`{"description":" two\r\nlines ","example":{"total": 1.10},"schema":{"type":"object"},"enforce":true,"deprecated":true}`)
-	rotating := old.CreateEndpoint("acme", receiver.URL+"/rotating", `"headers":{"Authorization":"Bearer t"},"events":["order.*"],"rateLimit":99.125`,
-		`"ordered":true,"timeout":"9s","concurrency":3,"retry":{"schedule":["1s","2m"],"maxAttempts":4},"filter":"data.total > 1","channels":["eu, west"]`)
+	rotating := old.CreateEndpoint("acme", receiver.URL+"/rotating",
+		`"headers":{"Authorization":"Bearer t"},"events":["order.*"],"rateLimit":99.125`,
+		`"ordered":true,"timeout":"9s","concurrency":3,"retry":{"schedule":["1s","2m"],"maxAttempts":4},"filter":"data.total > 1",`+
+			`"channels":["eu, west"]`)
 	newSecret := harness.Decode[harness.Endpoint](t, old.Do(http.MethodPost, acme+"/endpoints/"+rotating.ID+"/rotate-secret", "")).Secret
-	moving := old.CreateEndpoint("acme", receiver.URL+"/moving", `"profile":"hummytummy","alsoSignWith":"standard","alsoSecret":"`+alsoSecret+`"`)
+	moving := old.CreateEndpoint("acme", receiver.URL+"/moving",
+		`"profile":"hummytummy","alsoSignWith":"standard","alsoSecret":"`+alsoSecret+`"`)
 	old.Do(http.MethodPost, acme+"/endpoints/"+old.CreateEndpoint("acme", receiver.URL+"/disabled").ID+"/disable", "")
 	old.CreateEndpoint("globex", "", `"kind":"pull","description":"@home"`)
 	// These change with the move, or are no settings.
@@ -84,7 +87,8 @@ func TestReceiversStillVerifyAfterExportAndImport(t *testing.T) {
 		node.AwaitSettled("acme")
 		verified := map[string]bool{}
 		for _, r := range receiver.Requests()[earlier:] {
-			verified[r.Path] = verifiesAsStandard(rotating.Secret, r) && verifiesAsStandard(newSecret, r) && r.Header.Get("Authorization") == "Bearer t" ||
+			verified[r.Path] = verifiesAsStandard(rotating.Secret, r) && verifiesAsStandard(newSecret, r) &&
+				r.Header.Get("Authorization") == "Bearer t" ||
 				verifiesAsHummyTummy(moving.Secret, r) && verifiesAsStandard(alsoSecret, r)
 		}
 		if len(verified) != 2 || !verified["/rotating"] || !verified["/moving"] {
@@ -104,7 +108,8 @@ func TestImportFromTheSvixAPIOfAnotherUlak(t *testing.T) {
 	old.Do(http.MethodPost, app+"/endpoint", `{"url":"`+receiver.URL+`","disabled":true,"channels":["eu"]}`)
 
 	for _, want := range []string{"Imported 1 tenant, 2 endpoints and 1 event type;", "0 updated, 4 unchanged"} {
-		if output := runAgainst(t, node, "import", "svix", "--svix-url="+old.URL()+"/svix", "--svix-token="+old.Token()); !strings.Contains(output, want) {
+		if output := runAgainst(t, node, "import", "svix", "--svix-url="+old.URL()+"/svix",
+			"--svix-token="+old.Token()); !strings.Contains(output, want) {
 			t.Fatalf("got %s, want %s", output, want)
 		}
 	}

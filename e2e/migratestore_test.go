@@ -27,11 +27,14 @@ func TestMigrateStoreMovesAnInstallation(t *testing.T) {
 	old.CreateEndpoint("acme", working.URL)
 	key := harness.Decode[struct{ Key string }](t, old.Do(http.MethodPost, "/api/v1/api-keys", `{"permissions":["events:publish"]}`)).Key
 	publishOnce := func(node *harness.Node) string {
-		return string(node.As(key).Do(http.MethodPost, acme+"/events", `{"type":"order.paid","tags":["order:1"],"data":`+data+`}`, "Idempotency-Key", "once").Body)
+		return string(node.As(key).Do(http.MethodPost, acme+"/events", `{"type":"order.paid","tags":["order:1"],"data":`+data+`}`,
+			"Idempotency-Key", "once").Body)
 	}
 	receipt := publishOnce(old)
 	old.AwaitSettled("acme")
-	views := []string{acme + "/endpoints", acme + "/events?tag=order:1", acme + "/deliveries/" + old.Deliveries("acme", "")[0].ID, "/api/v1/api-keys"}
+	views := []string{
+		acme + "/endpoints", acme + "/events?tag=order:1", acme + "/deliveries/" + old.Deliveries("acme", "")[0].ID, "/api/v1/api-keys",
+	}
 	// A node that is killed has not written its keys' latest use.
 	lastUse := regexp.MustCompile(`"lastUsedAt":[^,}]+`)
 	view := func(node *harness.Node, path string) string {
@@ -93,7 +96,8 @@ func TestMigrateStoreMovesAnInstallation(t *testing.T) {
 	}
 	for i, request := range hanging.Await(1 + len(pending))[1:] {
 		err := verifier.Verify(request.Body, request.Header)
-		if err != nil || request.EventID() != pending[i] || request.Header.Get("X-Token") != "sealed" || !strings.Contains(string(request.Body), data) {
+		if err != nil || request.EventID() != pending[i] || request.Header.Get("X-Token") != "sealed" ||
+			!strings.Contains(string(request.Body), data) {
 			t.Fatalf("request %d is %v %s, want event %s as it was; its signature: %v", i, request.Header, request.Body, pending[i], err)
 		}
 	}

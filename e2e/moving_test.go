@@ -66,7 +66,8 @@ func TestHummyTummysCustomersAfterTheMove(t *testing.T) {
 	admin := node.As(applicationToken(`"role":"ADMIN"`))
 	created := admin.Do(http.MethodPost, subscriptions, `{"url":"`+receiver.URL+`","events":["*"]}`, "Origin", "https://app.example.com")
 	subscription := harness.Decode[harness.Endpoint](t, created)
-	if origin := created.Header.Get("Access-Control-Allow-Origin"); origin != "https://app.example.com" || !strings.HasPrefix(subscription.Secret, "whs_") {
+	if origin := created.Header.Get("Access-Control-Allow-Origin"); origin != "https://app.example.com" ||
+		!strings.HasPrefix(subscription.Secret, "whs_") {
 		t.Fatalf("the page's origin is allowed as %q, and it gets %+v", origin, subscription)
 	}
 
@@ -101,7 +102,8 @@ func Test2peoplesCustomersAfterTheMove(t *testing.T) {
 	}))
 	t.Cleanup(receiver.Close)
 	authority := filepath.Join(t.TempDir(), "ca.pem")
-	if err := os.WriteFile(authority, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: receiver.Certificate().Raw}), 0o600); err != nil {
+	if err := os.WriteFile(authority, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: receiver.Certificate().Raw}),
+		0o600); err != nil {
 		t.Fatal(err)
 	}
 	node := harness.Start(t, append(documentedFlags(t, "2people"), "--egress-ca="+authority)...)

@@ -60,7 +60,8 @@ func wantOneDeliveryEach(t *testing.T, node *harness.Node, ids []string) {
 	for _, delivery := range node.Deliveries("acme", "") {
 		delivered = append(delivered, delivery.EventID)
 	}
-	if slices.Sort(delivered); !slices.Equal(delivered, slices.Sorted(slices.Values(ids))) {
+	slices.Sort(delivered)
+	if !slices.Equal(delivered, slices.Sorted(slices.Values(ids))) {
 		t.Errorf("%d deliveries, want one for each of the %d events", len(delivered), len(ids))
 	}
 }
@@ -76,7 +77,8 @@ func TestOutboxIsDrainedIntoSQLiteOnceAcrossAKill(t *testing.T) {
 	t.Parallel()
 	url := pgtest.URL(t)
 	flag := "--outbox-url=" + url
-	if status, output := harness.Run(t, "serve", "--listen=127.0.0.1:0", flag); status != 1 || !strings.Contains(output, "ulak outbox install") {
+	if status, output := harness.Run(t, "serve", "--listen=127.0.0.1:0", flag); status != 1 ||
+		!strings.Contains(output, "ulak outbox install") {
 		t.Fatalf("serve without an outbox: exit %d, %s", status, output)
 	}
 	for range 2 {

@@ -59,7 +59,8 @@ func push(t *testing.T, node *harness.Node, path, body string, times int, chunke
 		if chunked {
 			framing, out = "Transfer-Encoding: chunked", httputil.NewChunkedWriter(conn)
 		}
-		_, err := fmt.Fprintf(conn, "POST %s HTTP/1.1\r\nHost: ulak\r\nAuthorization: Bearer %s\r\nContent-Type: application/x-www-form-urlencoded\r\n%s\r\n\r\n", path, node.Token(), framing)
+		_, err := fmt.Fprintf(conn, "POST %s HTTP/1.1\r\nHost: ulak\r\nAuthorization: Bearer %s\r\n"+
+			"Content-Type: application/x-www-form-urlencoded\r\n%s\r\n\r\n", path, node.Token(), framing)
 		for ; times > 0 && err == nil; times-- {
 			_, err = io.WriteString(out, body)
 		}
@@ -77,7 +78,8 @@ func TestTenTimesEachLimitIsRefusedUnderAMemoryCap(t *testing.T) {
 	node, receiver := harness.Start(t), harness.NewReceiver(t, nil)
 	tenant, app, batch := harness.Tenant("acme"), "/svix/api/v1/app/acme", "/api/v1/events/batch"
 	endpoint := node.CreateEndpoint("acme", receiver.URL)
-	portal := strings.TrimPrefix(harness.Decode[struct{ URL string }](t, node.Do(http.MethodPost, tenant+"/portal-links", "{}")).URL, node.URL())
+	portal := strings.TrimPrefix(harness.Decode[struct{ URL string }](t, node.Do(http.MethodPost, tenant+"/portal-links", "{}")).URL,
+		node.URL())
 	capMemory(t, node)
 	letters := func(n int) string { return strings.Repeat("a", n) }
 	list := func(item string, n int) string { return "[" + strings.Repeat(item+",", n-1) + item + "]" }
@@ -98,7 +100,8 @@ func TestTenTimesEachLimitIsRefusedUnderAMemoryCap(t *testing.T) {
 		limit, status int
 	}{
 		{tenant + "/events", 1 << 20, 413}, {batch, 16 << 20, 413}, {"/api/v1/import", 16 << 20, 413}, {tenant + "/endpoints", 512 << 10, 413},
-		{app + "/msg", 1 << 20, 413}, {app + "/endpoint", 512 << 10, 413}, {portal + "/new-endpoint", 1 << 20, 413}, {"/console/sign-in", 1 << 20, 413},
+		{app + "/msg", 1 << 20, 413}, {app + "/endpoint", 512 << 10, 413}, {portal + "/new-endpoint", 1 << 20, 413},
+		{"/console/sign-in", 1 << 20, 413},
 	} {
 		for _, chunked := range []bool{false, true} {
 			refused(fmt.Sprintf("%.40s, chunked %t", test.path, chunked), test.status, test.limit, func() int {
@@ -113,12 +116,13 @@ func TestTenTimesEachLimitIsRefusedUnderAMemoryCap(t *testing.T) {
 		path, body string
 		status     int
 	}{
-		"events in a batch":     {batch, `{"events":` + list(`{"tenantId":"acme","type":"a","data":1}`, 10_000) + `}`, 413},
-		"data in a batch":       {batch, `{"events":[{"tenantId":"acme","type":"a","data":"` + letters(10<<20) + `"}]}`, 413},
-		"records":               {"/api/v1/import", `{"records":` + list(`{"record":"tenant","id":"a"}`, 5000) + `}`, 413},
-		"empty records":         {"/api/v1/import", `{"records":` + list(`{}`, 1<<20) + `}`, 413},
-		"millions of tags":      {batch, `{"events":[{"tags":` + list(`""`, 5<<20) + `}]}`, 422},
-		"thousands in each":     {batch, `{"events":` + list(`{"tenantId":"acme","type":"a","data":1,"tags":`+list(`""`, 5000)+`}`, 1000) + `}`, 422},
+		"events in a batch": {batch, `{"events":` + list(`{"tenantId":"acme","type":"a","data":1}`, 10_000) + `}`, 413},
+		"data in a batch":   {batch, `{"events":[{"tenantId":"acme","type":"a","data":"` + letters(10<<20) + `"}]}`, 413},
+		"records":           {"/api/v1/import", `{"records":` + list(`{"record":"tenant","id":"a"}`, 5000) + `}`, 413},
+		"empty records":     {"/api/v1/import", `{"records":` + list(`{}`, 1<<20) + `}`, 413},
+		"millions of tags":  {batch, `{"events":[{"tags":` + list(`""`, 5<<20) + `}]}`, 422},
+		"thousands in each": {batch,
+			`{"events":` + list(`{"tenantId":"acme","type":"a","data":1,"tags":`+list(`""`, 5000)+`}`, 1000) + `}`, 422},
 		"event type":            {tenant + "/events", `{"data":1,"type":"` + letters(2560) + `"}`, 422},
 		"event id":              {tenant + "/events", event + `"id":"` + letters(1280) + `"}`, 422},
 		"tenant id":             {harness.Tenant(letters(1280)) + "/events", event + `"id":"a"}`, 422},

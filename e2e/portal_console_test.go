@@ -19,7 +19,8 @@ func TestConsole(t *testing.T) {
 	tab, url := browser.Open(t, browser.Viewer{}), pgtest.URL(t)
 	node := harness.Start(t, append(harness.OnPostgres(url), "--max-tags=1", "--portal-name=Parcelway")...)
 	fillPortal(t, node)
-	node.CreateEndpoint("globex", harness.NewReceiver(t, func(harness.Request) int { return http.StatusBadGateway }).URL, `"retry":{"maxAttempts":1}`)
+	node.CreateEndpoint("globex", harness.NewReceiver(t, func(harness.Request) int { return http.StatusBadGateway }).URL,
+		`"retry":{"maxAttempts":1}`)
 	node.Publish("globex", "invoice.issued", "{}")
 	node.AwaitSettled("globex")
 	connectApplication(t, url).query(`SELECT ulak.publish('acme', 'order.paid', '1', 'tagged', tags => '{a,b}')`)
@@ -106,7 +107,8 @@ func makeAndRevokeKey(t *testing.T, tab *browser.Tab, node *harness.Node) {
 	tab.Click("Revoke")
 	tab.Click("Revoke")
 	tab.See("The key has been revoked", "Billing")
-	if answer, err := publisher.Try(http.MethodPost, harness.Tenant("newcomer")+"/events", `{"type":"order.paid","data":{}}`); err != nil || answer.Status != http.StatusUnauthorized {
+	if answer, err := publisher.Try(http.MethodPost, harness.Tenant("newcomer")+"/events", `{"type":"order.paid","data":{}}`); err != nil ||
+		answer.Status != http.StatusUnauthorized {
 		t.Errorf("the revoked key gets %d, %v", answer.Status, err)
 	}
 }

@@ -28,7 +28,8 @@ var journeyLanguages = map[string]journeyWords{
 	},
 	"tr-TR": {
 		"Henüz uç nokta yok", "Uç nokta ekle", "kullanıcı adı veya parola olamaz", "Kopyala", "Kopyalandı", "Test gönder", "Test ulaştı: 204",
-		"imzasını ya da kimlik bilgilerini kabul etmedi", "Sırrı yenile", "Teslimler", "Henüz teslim yok", "Sonraki deneme", "Yeniden dene", "Başarılı",
+		"imzasını ya da kimlik bilgilerini kabul etmedi", "Sırrı yenile", "Teslimler", "Henüz teslim yok", "Sonraki deneme",
+		"Yeniden dene", "Başarılı",
 	},
 }
 
@@ -88,7 +89,8 @@ func walkJourney(t *testing.T, tab *browser.Tab, node *harness.Node, tenant stri
 	tab.Click(words.copy)
 	tab.See(words.copied, "order.paid")
 	tab.Reload()
-	if endpoints := node.Do(http.MethodGet, harness.Tenant(tenant)+"/endpoints", ""); strings.Count(string(endpoints.Body), `"url"`) != 1 || tab.Count("#secret") != 0 {
+	if endpoints := node.Do(http.MethodGet, harness.Tenant(tenant)+"/endpoints", ""); strings.Count(string(endpoints.Body), `"url"`) != 1 ||
+		tab.Count("#secret") != 0 {
 		t.Errorf("a reload shows the secret again, or adds an endpoint: %s", endpoints.Body)
 	}
 	tab.Click(words.test)

@@ -50,7 +50,8 @@ type auditedPage struct{ name, address, click, see string }
 func auditPages(tab *browser.Tab, pages []auditedPage) {
 	show := func(p auditedPage, viewer browser.Viewer) {
 		tab.Become(viewer)
-		if tab.Go(p.address); p.click != "" {
+		tab.Go(p.address)
+		if p.click != "" {
 			browser.Await[bool](tab, `(selector) => !document.querySelector(selector).click()`, p.click)
 			tab.Text(p.see)
 		}
@@ -83,9 +84,12 @@ func fillPortal(t *testing.T, node *harness.Node) (healthy, failing, paused stri
 	t.Cleanup(receiver.Close)
 	fillCatalog(node)
 	node.Do(http.MethodPut, harness.Tenant("acme"), `{"name":"Acme Stores"}`)
-	paused = node.CreateEndpoint("acme", receiver.URL+"/legacy/crm", `"description":"Old CRM"`, `"events":["order.created","invoice.issued","invoice.voided"]`).ID
-	failing = node.CreateEndpoint("acme", receiver.URL+"/warehouse/events", `"description":"Warehouse"`, `"events":["order.paid"]`, `"retry":{"schedule":["1ms","1h"]}`).ID
-	healthy = node.CreateEndpoint("acme", receiver.URL+"/webhooks", `"description":"Online shop, production"`, `"headers":{"Authorization":"Bearer 7"}`).ID
+	paused = node.CreateEndpoint("acme", receiver.URL+"/legacy/crm", `"description":"Old CRM"`,
+		`"events":["order.created","invoice.issued","invoice.voided"]`).ID
+	failing = node.CreateEndpoint("acme", receiver.URL+"/warehouse/events", `"description":"Warehouse"`, `"events":["order.paid"]`,
+		`"retry":{"schedule":["1ms","1h"]}`).ID
+	healthy = node.CreateEndpoint("acme", receiver.URL+"/webhooks", `"description":"Online shop, production"`,
+		`"headers":{"Authorization":"Bearer 7"}`).ID
 	for order := 1040; order < 1043; order++ {
 		for _, eventType := range []string{"order.created", "order.paid", "order.shipped", "invoice.issued"} {
 			node.Do(http.MethodPost, harness.Tenant("acme")+"/events",

@@ -62,7 +62,8 @@ func TestPortalCatalogAndVerification(t *testing.T) {
 	tab.See("X-Hub-Signature-256")
 	tab.Click("Python")
 	tab.See("verify.py")
-	if code := strings.ToLower(tab.Text("#sample")); !strings.Contains(code, "x-hub-signature-256") || strings.Contains(code, "webhook-signature") {
+	if code := strings.ToLower(tab.Text("#sample")); !strings.Contains(code, "x-hub-signature-256") ||
+		strings.Contains(code, "webhook-signature") {
 		t.Errorf("the sample is not for the chosen endpoint:\n%s", code)
 	}
 	tab.Click("Copy")

@@ -59,7 +59,8 @@ const markup = `"'></textarea></title></pre><img src=x data-injected><script dat
 // wantAsText waits for an element to show a text, and checks that no markup has become part of the page.
 func wantAsText(t *testing.T, tab *browser.Tab, selector, text string) {
 	t.Helper()
-	browser.Await[bool](tab, `(selector, text) => [...document.querySelectorAll(selector)].some((e) => (e.value ?? e.textContent).includes(text))`, selector, text)
+	browser.Await[bool](tab,
+		`(selector, text) => [...document.querySelectorAll(selector)].some((e) => (e.value ?? e.textContent).includes(text))`, selector, text)
 	if browser.Await[int](tab, `() => document.querySelectorAll("[data-injected]").length`) > 0 {
 		t.Errorf("%s takes text for markup", tab.Address())
 	}
@@ -104,7 +105,8 @@ func TestPortalShowsMarkupAsText(t *testing.T) {
 
 	// These rows come through the live update.
 	tab.Go(link + "/deliveries")
-	node.Do(http.MethodPost, harness.Tenant("acme")+"/events", fmt.Sprintf(`{"id":"e1","type":"order.paid","data":{%[1]q:%[1]q},"tags":[%[1]q],"orderingKey":%[1]q}`, markup))
+	node.Do(http.MethodPost, harness.Tenant("acme")+"/events",
+		fmt.Sprintf(`{"id":"e1","type":"order.paid","data":{%[1]q:%[1]q},"tags":[%[1]q],"orderingKey":%[1]q}`, markup))
 	wantAsText(t, tab, "#log", urlPart)
 	tab.Fill("#type", markup)
 	tab.Fill("#q", markup)
@@ -116,7 +118,8 @@ func TestPortalShowsMarkupAsText(t *testing.T) {
 	wantAsText(t, tab, ".timeline pre", markup)
 	wantAsText(t, tab, "#body", markup[1:])
 	for _, page := range []struct{ address, selector, text string }{
-		{link, "table", markup}, {link + "/events", "table", markup}, {link + "/events/e1", ".facts", markup}, {link + "/events/e1", "#data", markup[1:]},
+		{link, "table", markup}, {link + "/events", "table", markup}, {link + "/events/e1", ".facts", markup},
+		{link + "/events/e1", "#data", markup[1:]},
 		{endpoint + "/edit", "#description", markup}, {link + "/catalog", "main", markup}, {link + "/verify", "header", markup},
 	} {
 		tab.Go(page.address)

@@ -38,10 +38,12 @@ const orderSchema = `{"type":"object","required":["order"],"properties":{"order"
 
 func fillCatalog(node *harness.Node) {
 	for name, description := range map[string]string{
-		"order.created": "A customer has placed an order.", "order.paid": "An order has been paid in full.", "order.shipped": "An order has left the warehouse.",
+		"order.created": "A customer has placed an order.", "order.paid": "An order has been paid in full.",
+		"order.shipped":  "An order has left the warehouse.",
 		"invoice.issued": "An invoice has been issued.", "invoice.voided": "An invoice has been canceled.",
 	} {
-		node.Do(http.MethodPut, "/api/v1/event-types/"+name, fmt.Sprintf(`{"description":%q,"example":{"order":1042},"schema":%s}`, description, orderSchema))
+		node.Do(http.MethodPut, "/api/v1/event-types/"+name,
+			fmt.Sprintf(`{"description":%q,"example":{"order":1042},"schema":%s}`, description, orderSchema))
 	}
 }
 
@@ -50,7 +52,8 @@ type hostSite struct{ origin string }
 
 func newHostSite(t *testing.T) hostSite {
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		fmt.Fprintf(w, `<!doctype html><iframe src="%s" style="position:fixed;inset:0;width:100%%;height:100%%;border:0"></iframe>`, html.EscapeString(r.FormValue("link")))
+		fmt.Fprintf(w, `<!doctype html><iframe src="%s" style="position:fixed;inset:0;width:100%%;height:100%%;border:0"></iframe>`,
+			html.EscapeString(r.FormValue("link")))
 	}))
 	t.Cleanup(site.Close)
 	return hostSite{strings.Replace(site.URL, "127.0.0.1", "localhost", 1)}

@@ -21,7 +21,9 @@ const receiverSecret = "whsec_dGhlIHNlY3JldCBvZiBhIHJlY2VpdmVyIHVuZGVyIHRlc3Q="
 type signer func(secret string, at time.Time, body []byte) (http.Header, error)
 
 func standardHeaders(prefix string, at time.Time, signature string) http.Header {
-	return http.Header{prefix + "-Id": {"msg_1"}, prefix + "-Timestamp": {strconv.FormatInt(at.Unix(), 10)}, prefix + "-Signature": {signature}}
+	return http.Header{
+		prefix + "-Id": {"msg_1"}, prefix + "-Timestamp": {strconv.FormatInt(at.Unix(), 10)}, prefix + "-Signature": {signature},
+	}
 }
 
 func signAsStandardWebhooks(secret string, at time.Time, body []byte) (http.Header, error) {
@@ -62,7 +64,9 @@ func TestReceiverAcceptsOtherPeoplesSigners(t *testing.T) {
 		{"stripe", signAsStripe, "", "", body},
 	} {
 		t.Run(c.profile, func(t *testing.T) {
-			hooks, err := receiver.New(receiver.Config{Profile: c.profile, Secrets: []string{receiverSecret}, OnRefusal: func(*http.Request, error) {}})
+			hooks, err := receiver.New(receiver.Config{
+				Profile: c.profile, Secrets: []string{receiverSecret}, OnRefusal: func(*http.Request, error) {},
+			})
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -82,10 +86,12 @@ func TestReceiverAcceptsOtherPeoplesSigners(t *testing.T) {
 				"an hour old":    {receiverSecret, body, time.Hour, 401},
 			} {
 				request, answer := httptest.NewRequest(http.MethodPost, "/", bytes.NewBufferString(sent.body)), httptest.NewRecorder()
-				if request.Header, err = c.sign(sent.secret, time.Now().Add(-sent.age), []byte(body)); err != nil {
+				request.Header, err = c.sign(sent.secret, time.Now().Add(-sent.age), []byte(body))
+				if err != nil {
 					t.Fatal(err)
 				}
-				if handler.ServeHTTP(answer, request); answer.Code != sent.status {
+				handler.ServeHTTP(answer, request)
+				if answer.Code != sent.status {
 					t.Errorf("%s: got %d %s, want %d", name, answer.Code, answer.Body, sent.status)
 				}
 			}

@@ -17,7 +17,9 @@ import (
 )
 
 func TestNoSecretReachesLogsMetricsTracesOrTheStore(t *testing.T) {
-	secrets := map[string]string{"JWT secret": rand.Text(), "custom header": rand.Text(), "wrong token": rand.Text(), "blocked payload": rand.Text()}
+	secrets := map[string]string{
+		"JWT secret": rand.Text(), "custom header": rand.Text(), "wrong token": rand.Text(), "blocked payload": rand.Text(),
+	}
 	urlToken := rand.Text()
 	secrets["collector's token"] = rand.Text()
 	collector, pager := harness.NewReceiver(t, nil), harness.NewReceiver(t, nil)
@@ -33,18 +35,22 @@ func TestNoSecretReachesLogsMetricsTracesOrTheStore(t *testing.T) {
 	path := harness.Tenant("acme") + "/endpoints/" + endpoint.ID
 	secrets["first secret"] = endpoint.Secret
 	secrets["rotated secret"] = harness.Decode[harness.Endpoint](t, node.Do(http.MethodPost, path+"/rotate-secret", "{}")).Secret
-	secrets["API key"] = harness.Decode[struct{ Key string }](t, node.Do(http.MethodPost, "/api/v1/api-keys", `{"name":"shop","permissions":["events:publish"]}`)).Key
-	secrets["portal link"] = filepath.Base(harness.Decode[struct{ URL string }](t, node.Do(http.MethodPost, harness.Tenant("acme")+"/portal-links", "{}")).URL)
+	secrets["API key"] = harness.Decode[struct{ Key string }](t,
+		node.Do(http.MethodPost, "/api/v1/api-keys", `{"name":"shop","permissions":["events:publish"]}`)).Key
+	secrets["portal link"] = filepath.Base(harness.Decode[struct{ URL string }](t,
+		node.Do(http.MethodPost, harness.Tenant("acme")+"/portal-links", "{}")).URL)
 	secrets["admin key"] = node.Token()
 	var err error
-	if secrets["encryption key"], err = datadir.ReadKey(data, datadir.EncryptionKeyFile); err != nil {
+	secrets["encryption key"], err = datadir.ReadKey(data, datadir.EncryptionKeyFile)
+	if err != nil {
 		t.Fatal(err)
 	}
 
 	node.As(secrets["API key"]).Publish("acme", "order.paid", `"an ordinary payload"`)
 	node.Publish("acme", "user.password_reset", fmt.Sprintf("%q", secrets["blocked payload"]))
 	node.Do(http.MethodPost, path+"/test", "")
-	if response, err := node.As(secrets["wrong token"]).Try(http.MethodGet, path, ""); err != nil || response.Status != http.StatusUnauthorized {
+	if response, err := node.As(secrets["wrong token"]).Try(http.MethodGet, path, ""); err != nil ||
+		response.Status != http.StatusUnauthorized {
 		t.Fatalf("a wrong token got %d (%v), want 401", response.Status, err)
 	}
 	node.AwaitSettled("acme")
@@ -61,7 +67,8 @@ func TestNoSecretReachesLogsMetricsTracesOrTheStore(t *testing.T) {
 	places["the operational event"], places["the metrics"] = notice, metrics
 	places["the audit log"] = strings.Join(regexp.MustCompile(`msg=audit .*`).FindAllString(node.Output(), -1), "\n")
 	for _, export := range collector.Await(1) {
-		if places["the traces"] += string(export.Body); export.Header.Get("Authorization") != secrets["collector's token"] {
+		places["the traces"] += string(export.Body)
+		if export.Header.Get("Authorization") != secrets["collector's token"] {
 			t.Error("the collector did not get its token")
 		}
 	}

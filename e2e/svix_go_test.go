@@ -65,7 +65,8 @@ func useGoSDK(t *testing.T, node *harness.Node) {
 	sdkGives(t, sdk(s.Application.Create(ctx, acme, nil))(t).Id, app)
 	sdkGives(t, sdkStatus(s.Application.Create(ctx, acme, nil)), http.StatusConflict)
 	sdkGives(t, sdk(s.Application.GetOrCreate(ctx, acme, nil))(t).Metadata, *acme.Metadata)
-	sdkGives(t, sdk(s.Application.Update(ctx, app, models.ApplicationIn{Name: "Acme", Uid: new(app), RateLimit: new(uint16(9))}))(t).RateLimit, new(uint16(9)))
+	sdkGives(t, sdk(s.Application.Update(ctx, app, models.ApplicationIn{Name: "Acme", Uid: new(app), RateLimit: new(uint16(9))}))(t).RateLimit,
+		new(uint16(9)))
 	sdkGives(t, sdk(s.Application.Patch(ctx, app, models.ApplicationPatch{Name: new("Acme Ltd")}))(t).Uid, new(app))
 	sdkGives(t, sdk(s.Application.Get(ctx, app))(t).Name, "Acme Ltd")
 	sdkGives(t, sdk(s.Application.List(ctx, nil))(t).Data[0].Id, app)
@@ -84,7 +85,9 @@ func useGoSDK(t *testing.T, node *harness.Node) {
 	sdkGives(t, sdk(s.Endpoint.Get(ctx, app, id))(t).FilterTypes, []string{paid})
 	sdkGives(t, sdk(s.Endpoint.List(ctx, app, nil))(t).Data[0].Id, id)
 	sdkDone(t, s.Endpoint.UpdateHeaders(ctx, app, id, models.EndpointHeadersIn{Headers: map[string]string{"X-Gone": "1"}}))
-	sdkDone(t, s.Endpoint.PatchHeaders(ctx, app, id, models.EndpointHeadersPatchIn{Headers: map[string]string{"X-Team": "blue"}, DeleteHeaders: []string{"X-Gone"}}))
+	sdkDone(t, s.Endpoint.PatchHeaders(ctx, app, id, models.EndpointHeadersPatchIn{
+		Headers: map[string]string{"X-Team": "blue"}, DeleteHeaders: []string{"X-Gone"},
+	}))
 	sdkGives(t, sdk(s.Endpoint.GetHeaders(ctx, app, id))(t).Headers, map[string]string{"X-Team": "blue"})
 	const ownSecret = "c2VjcmV0IG9mIHRoZSBHbyBTREsncyB0ZXN0cy4u"
 	firstSecret := sdk(s.Endpoint.GetSecret(ctx, app, id))(t).Key
@@ -103,7 +106,8 @@ func useGoSDK(t *testing.T, node *harness.Node) {
 	sdkGives(t, sdk(s.Message.List(ctx, app, &svix.MessageListOptions{Before: new(time.Now().Add(time.Hour))}))(t).Data[0].Id, sent.Id)
 	sdkGives(t, *sdk(s.Endpoint.GetStats(ctx, app, id, nil))(t), models.EndpointStats{Fail: 1})
 	sdkGives(t, sdk(s.MessageAttempt.ListAttemptedMessages(ctx, app, id, nil))(t).Data[0].Status, models.MESSAGESTATUS_FAIL)
-	sdkGives(t, sdk(s.Endpoint.Recover(ctx, app, id, models.RecoverIn{Since: sent.Timestamp}, nil))(t).Task, models.BACKGROUNDTASKTYPE_ENDPOINT_RECOVER)
+	sdkGives(t, sdk(s.Endpoint.Recover(ctx, app, id, models.RecoverIn{Since: sent.Timestamp}, nil))(t).Task,
+		models.BACKGROUNDTASKTYPE_ENDPOINT_RECOVER)
 	later := time.Now().Add(time.Hour)
 	missing := sdk(s.Endpoint.ReplayMissing(ctx, app, id, models.ReplayIn{Since: later}, nil))(t)
 	sdkGives(t, missing.Task, models.BACKGROUNDTASKTYPE_ENDPOINT_REPLAY)
@@ -113,7 +117,8 @@ func useGoSDK(t *testing.T, node *harness.Node) {
 	node.AwaitSettled(app)
 	sdkGives(t, sdk(s.MessageAttempt.ListAttemptedDestinations(ctx, app, sent.Id, nil))(t).Data[0].Status, models.MESSAGESTATUS_SUCCESS)
 	sdkGives(t, len(sdk(s.MessageAttempt.ListByEndpoint(ctx, app, id, nil))(t).Data), 2)
-	failed := sdk(s.MessageAttempt.ListByMsg(ctx, app, sent.Id, &svix.MessageAttemptListByMsgOptions{Status: new(models.MESSAGESTATUS_FAIL)}))(t).Data[0]
+	failed := sdk(s.MessageAttempt.ListByMsg(ctx, app, sent.Id,
+		&svix.MessageAttemptListByMsgOptions{Status: new(models.MESSAGESTATUS_FAIL)}))(t).Data[0]
 	sdkDone(t, s.MessageAttempt.ExpungeContent(ctx, app, sent.Id, failed.Id))
 	sdkGives(t, sdk(s.MessageAttempt.Get(ctx, app, sent.Id, failed.Id, nil))(t).ResponseStatusCode, http.StatusInternalServerError)
 	sdk(s.MessageAttempt.Resend(ctx, app, sent.Id, id, nil))(t)

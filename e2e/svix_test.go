@@ -30,10 +30,12 @@ func TestSvixSDKs(t *testing.T) {
 }
 
 func useNpmSDK(t *testing.T, node *harness.Node, version string, oldestNode int) {
-	if exec.CommandContext(t.Context(), "node", "--eval", fmt.Sprintf("process.exit(parseInt(process.versions.node) < %d ? 1 : 0)", oldestNode)).Run() != nil {
+	if exec.CommandContext(t.Context(), "node", "--eval",
+		fmt.Sprintf("process.exit(parseInt(process.versions.node) < %d ? 1 : 0)", oldestNode)).Run() != nil {
 		pgtest.Missing(t, fmt.Sprintf("Node %d or later", oldestNode))
 	}
-	output, err := exec.CommandContext(t.Context(), "node", "testdata/svix_sdk.mjs", installNpmSDK(t, version), node.URL()+"/svix", node.Token()).CombinedOutput()
+	output, err := exec.CommandContext(t.Context(), "node", "testdata/svix_sdk.mjs", installNpmSDK(t, version), node.URL()+"/svix",
+		node.Token()).CombinedOutput()
 	if err != nil {
 		t.Fatalf("%v: %s", err, output)
 	}
@@ -52,7 +54,8 @@ func installNpmSDK(t *testing.T, version string) string {
 	if _, err := exec.LookPath("npm"); err != nil {
 		pgtest.Missing(t, "npm")
 	}
-	output, err := exec.CommandContext(t.Context(), "npm", "install", "--prefix", folder, "--ignore-scripts", "--no-audit", "--no-fund", "svix@"+version).CombinedOutput()
+	output, err := exec.CommandContext(t.Context(), "npm", "install", "--prefix", folder, "--ignore-scripts", "--no-audit", "--no-fund",
+		"svix@"+version).CombinedOutput()
 	if err != nil {
 		t.Fatalf("npm install: %v: %s", err, output)
 	}

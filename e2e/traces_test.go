@@ -23,7 +23,8 @@ func spansOf(t *testing.T, collector *harness.Receiver) (spans []span) {
 		var export struct {
 			ResourceSpans []struct{ ScopeSpans []struct{ Spans []span } }
 		}
-		if err := json.Unmarshal(request.Body, &export); err != nil || request.Path != "/v1/traces" || request.Header.Get("Content-Type") != "application/json" {
+		if err := json.Unmarshal(request.Body, &export); err != nil || request.Path != "/v1/traces" ||
+			request.Header.Get("Content-Type") != "application/json" {
 			t.Fatalf("the collector got %s at %s (%v)", request.Body, request.Path, err)
 		}
 		spans = append(spans, export.ResourceSpans[0].ScopeSpans[0].Spans...)
@@ -85,7 +86,9 @@ func TestATraceOutlivesARetryAndARestart(t *testing.T) {
 }
 
 func TestAFailingCollectorOnlyWarns(t *testing.T) {
-	receiver, collector := harness.NewReceiver(t, nil), harness.NewReceiver(t, func(harness.Request) int { return http.StatusServiceUnavailable })
+	receiver, collector := harness.NewReceiver(t, nil), harness.NewReceiver(t, func(harness.Request) int {
+		return http.StatusServiceUnavailable
+	})
 	node := harness.Start(t, "--otlp-url="+collector.URL, "--log-level=warn")
 	node.CreateEndpoint("acme", receiver.URL)
 	receiver.AwaitEvents([]string{node.Publish("acme", "order.paid", "{}")})

@@ -54,7 +54,8 @@ func (r *Receiver) newEvent(signed profile.Signed, header http.Header, body []by
 		ID: signed.ID, Type: signed.Type, TenantID: signed.TenantID, OccurredAt: signed.OccurredAt, Sequence: signed.Sequence,
 		Data: signed.Data, Body: body, Header: http.Header{},
 	}
-	if event.Key = cmp.Or(signed.ID, signed.DeliveryID); event.Key == "" {
+	event.Key = cmp.Or(signed.ID, signed.DeliveryID)
+	if event.Key == "" {
 		event.Key = fmt.Sprintf("sha256:%x", sha256.Sum256(body))
 	} else if signed.TenantID != "" {
 		event.Key = signed.TenantID + "/" + event.Key // an id is unique only within its tenant

@@ -54,7 +54,8 @@ func FuzzReplayedHeaders(f *testing.F) {
 			return
 		}
 		want := must(captured.hooks.Verify(captured.header, captured.body))
-		if got.Header, want.Header = nil, nil; !reflect.DeepEqual(got, want) {
+		got.Header, want.Header = nil, nil
+		if !reflect.DeepEqual(got, want) {
 			t.Errorf("the headers %v give %+v, want %+v", header, got, want)
 		}
 	})

@@ -116,7 +116,8 @@ func wantEffects(t *testing.T, db *sql.DB, want ...string) {
 		got = append(got, name)
 	}
 	check(t, rows.Err())
-	if slices.Sort(got); !slices.Equal(got, slices.Sorted(slices.Values(want))) {
+	slices.Sort(got)
+	if !slices.Equal(got, slices.Sorted(slices.Values(want))) {
 		t.Errorf("the effects are %q, want %q", got, want)
 	}
 }

@@ -67,7 +67,8 @@ func TestInboxRetriesAndKeepsDeadLetters(t *testing.T) {
 		attempts := map[string]int{}
 		runInbox(t, inbox, func(ctx context.Context, tx *sql.Tx, event receiver.Event) error {
 			err := takeEffect(ctx, tx, event)
-			if attempts[event.ID]++; event.ID == "panics" {
+			attempts[event.ID]++
+			if event.ID == "panics" {
 				panic("a bug")
 			}
 			if mended.Load() || event.ID == "flaky" && attempts["flaky"] == 3 {

@@ -144,7 +144,9 @@ func newPullEndpoint(config PullConfig) (pullEndpoint, error) {
 		query += fmt.Sprintf("&visibility=%dms", max(config.Visibility.Milliseconds(), 1))
 	}
 	path := base.JoinPath("api/v1/tenants", tenantID, "endpoints", endpointID).String()
-	return pullEndpoint{pollURL: path + "/poll" + query, ackURL: path + "/ack", token: token, client: cmp.Or(config.Client, http.DefaultClient)}, nil
+	return pullEndpoint{
+		pollURL: path + "/poll" + query, ackURL: path + "/ack", token: token, client: cmp.Or(config.Client, http.DefaultClient),
+	}, nil
 }
 
 func (e pullEndpoint) poll(ctx context.Context) ([]pulledDelivery, error) {

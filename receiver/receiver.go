@@ -77,7 +77,8 @@ func New(config Config) (*Receiver, error) {
 	}
 	format, ok := profiles.Get(cmp.Or(strings.TrimSpace(config.Profile), "standard"))
 	if !ok {
-		return nil, fmt.Errorf("receiver: there is no profile %s; use one of %s", webhook.Quote(config.Profile), strings.Join(profiles.Names(), ", "))
+		return nil, fmt.Errorf("receiver: there is no profile %s; use one of %s", webhook.Quote(config.Profile),
+			strings.Join(profiles.Names(), ", "))
 	}
 	secrets, err := usableSecrets(format, config.Secrets)
 	if err != nil {
@@ -109,7 +110,8 @@ func usableSecrets(format *profile.Profile, given []string) (secrets []string, e
 			return nil, fmt.Errorf("receiver: Secrets[%d]: %w", i, err)
 		}
 		// Space around a secret is mostly a file's line end, but a secret that was brought along may have its own.
-		if secrets = append(secrets, trimmed); trimmed != secret {
+		secrets = append(secrets, trimmed)
+		if trimmed != secret {
 			secrets = append(secrets, secret)
 		}
 	}

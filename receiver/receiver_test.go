@@ -129,7 +129,8 @@ func TestMiddleware(t *testing.T) {
 			config.MaxBodyBytes, config.OnRefusal = limit, func(_ *http.Request, err error) { reason = err }
 			header, body := signed(config, time.Now().Add(-c.age))
 			request, answer := httptest.NewRequest(http.MethodPost, "/", bytes.NewReader(body)), httptest.NewRecorder()
-			if request.Header = header; c.change != nil {
+			request.Header = header
+			if c.change != nil {
 				c.change(request)
 			}
 			passed := false
@@ -167,8 +168,11 @@ func TestLinksNoServerAndNoDriver(t *testing.T) {
 	const module = "github.com/ulak-webhooks/ulak/"
 	linked := strings.Fields(string(must(exec.Command("go", "list", "-deps", "-f={{if not .Standard}}{{.ImportPath}}{{end}}", ".").Output())))
 	linked = slices.DeleteFunc(linked, func(path string) bool { return strings.HasPrefix(path, "github.com/pelletier/go-toml/") })
-	want := []string{"github.com/google/uuid", module + "destination", module + "internal/profile", module + "internal/webhook", module + "receiver"}
-	if slices.Sort(linked); !slices.Equal(linked, want) {
+	want := []string{
+		"github.com/google/uuid", module + "destination", module + "internal/profile", module + "internal/webhook", module + "receiver",
+	}
+	slices.Sort(linked)
+	if !slices.Equal(linked, want) {
 		t.Errorf("beside the standard library and TOML, it links %q, want %q", linked, want)
 	}
 }

@@ -54,12 +54,15 @@ func forEachKind(t *testing.T, test func(*testing.T, kindUnderTest)) {
 }
 
 // addEndpoint gives a tenant an endpoint of the kind. Fields are more members of its JSON.
-func (k kindUnderTest) addEndpoint(tb testing.TB, node *harness.Node, tenant string, to destination.Settings, fields ...string) harness.Endpoint {
+func (k kindUnderTest) addEndpoint(
+	tb testing.TB, node *harness.Node, tenant string, to destination.Settings, fields ...string,
+) harness.Endpoint {
 	tb.Helper()
 	config, _ := json.Marshal(to.Config)
 	credentials, _ := json.Marshal(to.Credentials)
 	fields = append(fields, fmt.Sprintf(`"kind":%q,"config":%s,"credentials":%s`, k.name, config, credentials))
-	return harness.Decode[harness.Endpoint](tb, node.Do(http.MethodPost, harness.Tenant(tenant)+"/endpoints", "{"+strings.Join(fields, ",")+"}"))
+	return harness.Decode[harness.Endpoint](tb,
+		node.Do(http.MethodPost, harness.Tenant(tenant)+"/endpoints", "{"+strings.Join(fields, ",")+"}"))
 }
 
 // step is the data of an event: its place in the line of its ordering key.

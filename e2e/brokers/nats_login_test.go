@@ -90,7 +90,8 @@ func TestNATSCredentialsFile(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "ulak.creds")
 	must("", os.WriteFile(file, []byte(strings.ReplaceAll(string(credentials), "\n", "\r\n")), 0o600))
 
-	b := startNATSWith(t, server.Options{TrustedKeys: []string{operatorID}, AccountResolver: accounts, SystemAccount: systemID}, nats.UserCredentials(file))
+	b := startNATSWith(t, server.Options{TrustedKeys: []string{operatorID}, AccountResolver: accounts, SystemAccount: systemID},
+		nats.UserCredentials(file))
 	node := b.startNode("--log-level=debug", "--nats-credentials="+file)
 	receiver := receiveBareData(t, node)
 	b.publish(numberedMessages(0, 1)...)

@@ -8,7 +8,8 @@ import (
 )
 
 // findControl gives the first visible control that starts with a text, within the open dialog if there is one.
-const findControl = `(text) => [...(document.querySelector("dialog:is([open], :popover-open)") ?? document).querySelectorAll("a, button, label, summary")]
+const findControl = `(text) => [...(document.querySelector("dialog:is([open], :popover-open)") ?? document)
+	.querySelectorAll("a, button, label, summary")]
 	.find((control) => control.checkVisibility() && control.innerText.trim().startsWith(text))`
 
 // Click presses the mouse on a link, a button or a label. An iframe must fill the window.
@@ -39,7 +40,8 @@ func (t *Tab) Fill(selector, text string) {
 // Set gives a value to a field whose own widget cannot be typed into, such as a date.
 func (t *Tab) Set(selector, value string) {
 	t.tb.Helper()
-	Await[bool](t, `(selector, value) => (document.querySelector(selector).value = value, document.querySelector(selector).value === value)`, selector, value)
+	Await[bool](t, `(selector, value) => (document.querySelector(selector).value = value, document.querySelector(selector).value === value)`,
+		selector, value)
 }
 
 // Type enters text where the focus is.
@@ -59,7 +61,8 @@ func (t *Tab) TabTo(text string) {
 	t.tb.Helper()
 	const mostStops = 60
 	for range mostStops {
-		if Await[int](t, `(text) => +(document.activeElement.labels?.[0] ?? document.activeElement).innerText.trim().startsWith(text)`, text) == 1 {
+		if Await[int](t, `(text) => +(document.activeElement.labels?.[0] ?? document.activeElement).innerText.trim().startsWith(text)`,
+			text) == 1 {
 			return
 		}
 		t.Press(kb.Tab)
@@ -82,7 +85,8 @@ func (t *Tab) Text(selector string) string {
 // Count returns how many visible elements a selector finds now.
 func (t *Tab) Count(selector string) int {
 	t.tb.Helper()
-	return Await[int](t, `(selector) => [...document.querySelectorAll(selector)].filter((element) => element.checkVisibility()).length`, selector)
+	return Await[int](t, `(selector) => [...document.querySelectorAll(selector)].filter((element) => element.checkVisibility()).length`,
+		selector)
 }
 
 // Address returns where the page is.

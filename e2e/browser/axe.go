@@ -21,7 +21,8 @@ var axeSource = sync.OnceValues(func() ([]byte, error) {
 	if source, err := os.ReadFile(file); err == nil {
 		return source, nil
 	}
-	output, err := exec.Command("npm", "install", "--prefix", folder, "--ignore-scripts", "--no-audit", "--no-fund", "axe-core@"+axeVersion).CombinedOutput()
+	output, err := exec.Command("npm", "install", "--prefix", folder, "--ignore-scripts", "--no-audit", "--no-fund", "axe-core@"+axeVersion).
+		CombinedOutput()
 	if err != nil {
 		return nil, fmt.Errorf("npm install: %w: %s", err, output)
 	}

@@ -90,7 +90,8 @@ func (t *Tab) Become(viewer Viewer) {
 		width = 360
 	}
 	t.do(chromedp.EmulateViewport(width, 800))
-	call(t, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: theme}}})
+	call(t, emulation.SetEmulatedMedia,
+		emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: theme}}})
 	call(t, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: "Chromium", AcceptLanguage: viewer.Language})
 	call(t, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: viewer.Zone})
 	call(t, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: viewer.NoScripts})
@@ -128,7 +129,8 @@ func Await[T any](t *Tab, function string, args ...string) (result T) {
 	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
 		// An error is usually a page that was left meanwhile.
 		var value []byte
-		if value, problem = t.evaluate(expression); problem == nil && !slices.Contains([]string{"", "null", "false"}, string(value)) {
+		value, problem = t.evaluate(expression)
+		if problem == nil && !slices.Contains([]string{"", "null", "false"}, string(value)) {
 			if err := json.Unmarshal(value, &result); err != nil {
 				t.tb.Fatal(err)
 			}

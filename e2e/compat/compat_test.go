@@ -56,7 +56,8 @@ func keepFacts(t *testing.T, name string, facts []string) {
 	t.Helper()
 	slices.Sort(facts)
 	for fact := range strings.Lines(read(t, baseline(t, name, strings.Join(facts, "\n")+"\n"))) {
-		if fact = strings.TrimSuffix(fact, "\n"); !slices.Contains(facts, fact) {
+		fact = strings.TrimSuffix(fact, "\n")
+		if !slices.Contains(facts, fact) {
 			t.Errorf("released, and now changed or gone: %s", fact)
 		}
 	}

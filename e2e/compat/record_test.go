@@ -101,7 +101,8 @@ func (s *scene) do(method, path, body string) *apitest.Response {
 
 func (s *scene) configure() {
 	s.do("PUT", "T", `{"name":"Acme Ş.","limits":{"endpoints":50,"publishRate":1000}}`)
-	s.do("PUT", "/api/v1/event-types/order.paid", `{"description":"Paid","example":{"total":1},"schema":{"type":"object"},"enforce":true,"deprecated":true}`)
+	s.do("PUT", "/api/v1/event-types/order.paid",
+		`{"description":"Paid","example":{"total":1},"schema":{"type":"object"},"enforce":true,"deprecated":true}`)
 	for _, name := range builtins(s.t).Names() {
 		s.endpoint(name, name, "order.*")
 	}
@@ -170,7 +171,9 @@ func (s *scene) leaveWork() int {
 }
 
 func (s *scene) readAll() map[string]json.RawMessage {
-	paths := slices.Concat(s.paths, []string{"/api/v1/tenants", "/api/v1/endpoints", "/api/v1/event-types", "/api/v1/api-keys", acme + "/events?tag=invoice:7"})
+	paths := slices.Concat(s.paths, []string{
+		"/api/v1/tenants", "/api/v1/endpoints", "/api/v1/event-types", "/api/v1/api-keys", acme + "/events?tag=invoice:7",
+	})
 	for _, list := range []string{acme + "/events", acme + "/deliveries"} {
 		paths = append(paths, list)
 		for _, id := range s.do("GET", list, "").Texts("data.*.id") {

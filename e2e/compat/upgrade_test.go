@@ -79,7 +79,8 @@ func TestTheUpgradeSaysWhatIsNoLongerBlocked(t *testing.T) {
 		for range 2 {
 			apitest.Serve(t, config).Stop()
 		}
-		if strings.Count(log.String(), "were blocked") != 1 || !strings.Contains(log.String(), `auth.,user.,subscription.,audit.,kms." prefixes=audit.,kms.`) {
+		if strings.Count(log.String(), "were blocked") != 1 ||
+			!strings.Contains(log.String(), `auth.,user.,subscription.,audit.,kms." prefixes=audit.,kms.`) {
 			t.Fatalf("want one warning that names audit. and kms., got:\n%s", &log)
 		}
 	})

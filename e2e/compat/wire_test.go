@@ -37,7 +37,8 @@ func secretOf(name, digit string) string {
 func TestWire(t *testing.T) {
 	sentAt := time.Date(2026, time.January, 1, 0, 0, 0, 250e6, time.UTC)
 	message := profile.Message{DeliveryID: "dlv-1", SentAt: sentAt, Event: &webhook.Event{
-		TenantID: "acme", ID: "evt_1", Type: "order.paid", Data: []byte(awkwardData), Sequence: 42, OccurredAt: sentAt.Add(-1234567 * time.Microsecond),
+		TenantID: "acme", ID: "evt_1", Type: "order.paid", Data: []byte(awkwardData), Sequence: 42,
+		OccurredAt: sentAt.Add(-1234567 * time.Microsecond),
 	}}
 	var facts []string
 	set := builtins(t)

@@ -36,7 +36,8 @@ func StartNATS(tb testing.TB, options server.Options, login ...nats.Option) *NAT
 func (n *NATS) Start(tb testing.TB) {
 	tb.Helper()
 	var err error
-	if n.server, err = server.NewServer(n.Options.Clone()); err != nil {
+	n.server, err = server.NewServer(n.Options.Clone())
+	if err != nil {
 		tb.Fatal(err)
 	}
 	n.server.Start()

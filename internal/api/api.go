@@ -105,7 +105,8 @@ func (s *server) refuseRoute(w http.ResponseWriter, r *http.Request) {
 
 func (s *server) handle(method, route string, handler http.HandlerFunc) {
 	s.mux.HandleFunc(method+" "+route, handler)
-	if s.methods[route] = append(s.methods[route], method); len(s.methods[route]) > 1 {
+	s.methods[route] = append(s.methods[route], method)
+	if len(s.methods[route]) > 1 {
 		return
 	}
 	s.mux.HandleFunc(route, func(w http.ResponseWriter, r *http.Request) {

@@ -21,7 +21,9 @@ const (
 )
 
 func signJWT(t *testing.T, secret, tenant string, permissions ...string) string {
-	return signClaims(t, jwt.SigningMethodHS256, []byte(secret), jwt.MapClaims{"exp": time.Now().Add(time.Hour).Unix(), "tenantId": tenant, "permissions": permissions})
+	return signClaims(t, jwt.SigningMethodHS256, []byte(secret), jwt.MapClaims{
+		"exp": time.Now().Add(time.Hour).Unix(), "tenantId": tenant, "permissions": permissions,
+	})
 }
 
 func signClaims(t *testing.T, method jwt.SigningMethod, key any, claims jwt.MapClaims) string {
@@ -36,7 +38,8 @@ func TestJWTsFromAJWKS(t *testing.T) {
 	t.Parallel()
 	private, issuer := ed25519.NewKeyFromSeed(make([]byte, ed25519.SeedSize)), apitest.NewReceiver(t)
 	issuer.Handle(func(w http.ResponseWriter, _ *http.Request) {
-		fmt.Fprintf(w, `{"keys":[{"kty":"OKP","crv":"Ed25519","kid":"1","x":%q}]}`, base64.RawURLEncoding.EncodeToString(private[ed25519.SeedSize:]))
+		fmt.Fprintf(w, `{"keys":[{"kty":"OKP","crv":"Ed25519","kid":"1","x":%q}]}`,
+			base64.RawURLEncoding.EncodeToString(private[ed25519.SeedSize:]))
 	})
 	c := apitest.Serve(t, ulak.Config{JWT: ulak.JWTConfig{
 		JWKSURL: issuer.URL, Issuer: "login", Audience: "ulak", TenantClaim: "org.id", Roles: []string{"ADMIN=webhooks:manage"},
@@ -56,7 +59,9 @@ func TestJWTsFromAJWKS(t *testing.T) {
 		{"aud", "another", 401, `{"code":"invalid_token"}`},
 		{"org", map[string]string{"id": ""}, 401, `{"code":"invalid_token"}`},
 	} {
-		claims := jwt.MapClaims{"exp": time.Now().Add(time.Hour).Unix(), "iss": "login", "aud": "ulak", "org": map[string]int{"id": 42}, "role": "ADMIN"}
+		claims := jwt.MapClaims{
+			"exp": time.Now().Add(time.Hour).Unix(), "iss": "login", "aud": "ulak", "org": map[string]int{"id": 42}, "role": "ADMIN",
+		}
 		claims[test.claim] = test.value
 		c.As(signClaims(t, jwt.SigningMethodEdDSA, private, claims)).Post(subscriptions, `{"url":"`+unreached+`"}`).Want(test.status, test.want)
 	}

@@ -65,7 +65,8 @@ func TestDeliveryState(t *testing.T) {
 		"three attempts are exactly three": func(_ *testing.T, c apitest.Client, r *apitest.Receiver) {
 			r.Answer(403)
 			path := pathOf(c.Endpoint(r.URL, `"retry":{"schedule":["1ms"],"maxAttempts":3}`))
-			c.Await(c.Delivery(c.Publish("a")), `{"status":"failed","statusReason":"attempts_exhausted","attemptCount":3,"nextAttemptAt":null,"attempts":[{},{},{"statusCode":403}]}`)
+			c.Await(c.Delivery(c.Publish("a")),
+				`{"status":"failed","statusReason":"attempts_exhausted","attemptCount":3,"nextAttemptAt":null,"attempts":[{},{},{"statusCode":403}]}`)
 			c.Await(path, `{"consecutiveFailures":3}`)
 			for range 3 {
 				r.Next()
@@ -114,7 +115,9 @@ func TestDeliveryState(t *testing.T) {
 		},
 		"any body of a 2xx is shown as text": func(_ *testing.T, c apitest.Client, r *apitest.Receiver) {
 			c.Endpoint(r.URL)
-			for body, shown := range map[string]string{"": "", "\xff\x00<b>": "\uFFFD\x00<b>", strings.Repeat("a", 70_000): strings.Repeat("a", 4096)} {
+			for body, shown := range map[string]string{
+				"": "", "\xff\x00<b>": "\uFFFD\x00<b>", strings.Repeat("a", 70_000): strings.Repeat("a", 4096),
+			} {
 				r.Handle(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, body) })
 				c.Await(c.Delivery(c.Publish("a")), `{"status":"succeeded","attempts":[{"response":`+quote(shown)+`}]}`)
 			}
@@ -125,12 +128,15 @@ func TestDeliveryState(t *testing.T) {
 			selfSigned.StartTLS()
 			defer selfSigned.Close()
 			// A connection's own port is taken, yet nothing listens on it.
-			taken, err := (&net.Dialer{LocalAddr: &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)}}).DialContext(t.Context(), "tcp", selfSigned.Listener.Addr().String())
+			taken, err := (&net.Dialer{LocalAddr: &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)}}).
+				DialContext(t.Context(), "tcp", selfSigned.Listener.Addr().String())
 			if err != nil {
 				t.Fatal(err)
 			}
 			defer func() { _ = taken.Close() }()
-			for failure, url := range map[string]string{"certificate": selfSigned.URL, "dns": unreached, "connection_refused": "http://" + taken.LocalAddr().String()} {
+			for failure, url := range map[string]string{
+				"certificate": selfSigned.URL, "dns": unreached, "connection_refused": "http://" + taken.LocalAddr().String(),
+			} {
 				path := pathOf(c.Endpoint(url, oneAttempt, `"events":["`+failure+`"]`))
 				c.Await(c.Delivery(c.Publish(failure)), `{"status":"failed","lastAttempt":{"failure":"`+failure+`"}}`)
 				c.Await(path, `{"consecutiveFailures":1}`)

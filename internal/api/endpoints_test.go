@@ -15,7 +15,8 @@ func TestURLs(t *testing.T) {
 	c, r := s.Client(t), apitest.NewReceiver(t)
 	ipv6 := strings.Replace(r.URL, "127.0.0.1", "[::1]", 1) + "/h"
 	for given, saved := range map[string]string{
-		"https://h.example/x": "https://h.example/x", "HTTPS://H.Example": "https://h.example", "https://my_app.example/h": "https://my_app.example/h",
+		"https://h.example/x": "https://h.example/x", "HTTPS://H.Example": "https://h.example",
+		"https://my_app.example/h": "https://my_app.example/h",
 		"https://bücher.example/h": "https://xn--bcher-kva.example/h", ipv6: ipv6,
 	} {
 		c.Endpoint(given).Want(201, `{"url":`+quote(saved)+`}`)
@@ -60,7 +61,8 @@ func TestURLsAreCheckedWhenSavedAndWhenDialled(t *testing.T) {
 func TestEndpointChanges(t *testing.T) {
 	apitest.OnEachStore(t, ulak.Config{}, play(map[string]scenario{
 		"a patch leaves alone what it does not name, and null restores a default": func(_ *testing.T, c apitest.Client, _ *apitest.Receiver) {
-			const fields = `"events":["a.*","b"],"description":"İı <b>","rateLimit":2.5,"ordered":true,"profile":"svix","timeout":"3s","concurrency":4`
+			const fields = `"events":["a.*","b"],"description":"İı <b>","rateLimit":2.5,"ordered":true,"profile":"svix",` +
+				`"timeout":"3s","concurrency":4`
 			path := pathOf(c.Endpoint(unreached, fields, `"retry":{"schedule":["1s","5s"],"maxAttempts":3}`))
 			c.Patch(path, `{}`).Want(200, `{`+fields+`}`)
 			c.Patch(path, `{"retry":{"maxAttempts":4}}`).Want(200, `{`+fields+`,"retry":{"schedule":["1s","5s"],"maxAttempts":4}}`)

@@ -27,7 +27,8 @@ func TestChannelsAndFilters(t *testing.T) {
 			const skipped = `{"endpoints":[{"reason":null},{"status":"skipped","reason":"no_shared_channel"}]}`
 			c.Get("T/events/"+c.Publish("a")).Want(200, skipped)
 			other := c.Publish("a", `"channels":["EU","asia"]`)
-			c.Post("/api/v1/events/batch", `{"events":[{"tenantId":"`+c.Tenant+`","type":"a","data":1,"channels":["asia","us"]}]}`).Want(202, `{"data":[{"deliveryCount":2}]}`)
+			c.Post("/api/v1/events/batch", `{"events":[{"tenantId":"`+c.Tenant+`","type":"a","data":1,"channels":["asia","us"]}]}`).
+				Want(202, `{"data":[{"deliveryCount":2}]}`)
 
 			c.Patch("T/endpoints/some", `{"channels":["asia"]}`).Want(200, "")
 			c.Get("T/events/"+other).Want(200, skipped).Want(200, `{"channels":["EU","asia"]}`)

@@ -80,7 +80,8 @@ func TestLimitsOfATenant(t *testing.T) {
 			c.Put("T", `{}`).Want(200, `{"limits":{"endpoints":null}}`)
 			create(c).Want(201, "")
 		},
-		"test sends and manual retries share an allowance, which the operator does not use": func(t *testing.T, c apitest.Client, r *apitest.Receiver) {
+		"test sends and manual retries share an allowance, which the operator does not use": func(t *testing.T, c apitest.Client,
+			r *apitest.Receiver) {
 			paths := []string{pathOf(c.Endpoint(r.URL)) + "/test", c.Delivery(c.Publish("a")) + "/retry"}
 			tenant := c.As(c.Key("webhooks:manage"))
 			byOperator := func() {
@@ -113,7 +114,8 @@ func TestABodyPastItsLimitIsNotReadToItsEnd(t *testing.T) {
 		body := strings.NewReader(strings.Repeat(" ", 2<<20))
 		request, answer := httptest.NewRequest(http.MethodPost, path, io.NopCloser(body)), httptest.NewRecorder() // of no stated length
 		request.Header.Set("Authorization", "Bearer "+apitest.AdminKey)
-		if handler.ServeHTTP(answer, request); answer.Code != http.StatusRequestEntityTooLarge || body.Len() == 0 {
+		handler.ServeHTTP(answer, request)
+		if answer.Code != http.StatusRequestEntityTooLarge || body.Len() == 0 {
 			t.Errorf("%s: %d, with %d bytes unread", path, answer.Code, body.Len())
 		}
 	}

@@ -23,7 +23,8 @@ func TestPagingWhileRowsAreAdded(t *testing.T) {
 		}
 		added := 0
 		addEvents := func() { // in a batch, so that rows share their time of commit
-			c.Post(batch, batchOf(c, `"type":"a","data":1,"tags":["x"]`, `"type":"b","data":1,"tags":["x","y"]`, `"type":"a","data":1`)).Want(202, "")
+			c.Post(batch, batchOf(c, `"type":"a","data":1,"tags":["x"]`, `"type":"b","data":1,"tags":["x","y"]`, `"type":"a","data":1`)).
+				Want(202, "")
 			c.Await("T/deliveries?endpointId=live&status=pending", `{"data":[]}`)
 		}
 		addEndpoint := func() { c.Endpoint(unreached, `"events":["never"]`) }
@@ -47,8 +48,12 @@ func TestPagingWhileRowsAreAdded(t *testing.T) {
 			filters   []string
 		}{
 			{"T/events", "id", addEvents, []string{"", "type=a", "tag=x", "type=b&tag=x", period}},
-			{"T/deliveries", "id", addEvents, []string{"", "status=pending", "status=succeeded", "endpointId=held", "eventId=first", "type=b", "tag=y", period, "status=pending&tag=x&type=a"}},
-			{"/api/v1/deliveries", "id", addEvents, []string{"", "status=pending", "tenantId=" + c.Tenant, "endpointId=live", "eventId=first", "type=b", "tag=y"}},
+			{"T/deliveries", "id", addEvents, []string{
+				"", "status=pending", "status=succeeded", "endpointId=held", "eventId=first", "type=b", "tag=y", period, "status=pending&tag=x&type=a",
+			}},
+			{"/api/v1/deliveries", "id", addEvents, []string{
+				"", "status=pending", "tenantId=" + c.Tenant, "endpointId=live", "eventId=first", "type=b", "tag=y",
+			}},
 			{"T/endpoints", "id", addEndpoint, []string{"", "status=active", "status=paused"}},
 			{"/api/v1/endpoints", "id", addEndpoint, []string{"", "status=active", "tenantId=" + c.Tenant}},
 			{"/api/v1/tenants", "id", addTenant, []string{""}},
@@ -99,7 +104,9 @@ func TestFilters(t *testing.T) {
 			"since=0001-01-01T00:00:01Z": "3 2 1", "until=1960-01-01T00:00:00Z": "", "since=9999-01-01T00:00:00Z": "",
 		} {
 			equal(t, "events?"+filter, strings.Join(c.Get("T/events?"+filter).Want(200, "").Texts("data.*.id"), " "), want)
-			for _, list := range []string{"T/deliveries?", "T/deliveries?status=Succeeded&endpointId=ep&", "/api/v1/deliveries?tenantId=" + c.Tenant + "&"} {
+			for _, list := range []string{
+				"T/deliveries?", "T/deliveries?status=Succeeded&endpointId=ep&", "/api/v1/deliveries?tenantId=" + c.Tenant + "&",
+			} {
 				equal(t, list+filter, strings.Join(c.Get(list+filter).Want(200, "").Texts("data.*.eventId"), " "), want)
 			}
 		}

@@ -27,7 +27,8 @@ func TestASuccessfulTestOnAnyNodeProbesAtOnce(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer func() { _ = conn.Close(t.Context()) }()
-	if _, err := conn.Exec(t.Context(), `UPDATE ulak.endpoints SET consecutive_failures = 20, failing_since = $1, opened_at = $1, down_since = $1,
+	if _, err := conn.Exec(t.Context(),
+		`UPDATE ulak.endpoints SET consecutive_failures = 20, failing_since = $1, opened_at = $1, down_since = $1,
 		probe_wait = $2, probe_at = $1::bigint + $2::bigint`, time.Now().UnixMicro(), time.Hour.Microseconds()); err != nil {
 		t.Fatal(err)
 	}
@@ -80,7 +81,9 @@ func TestANodeThatLacksAKeyRefusesEditsThatNeedTheCredentials(t *testing.T) {
 	path, on := "T/endpoints/"+id, c.On(lacking)
 
 	const secret = `"secret":"whsec_c2VjcmV0LW9mLXRoZS1pbXBvcnQ="`
-	for _, patch := range []string{`"url":"https://elsewhere.example/"`, `"headers":{"X-Other":"1"}`, `"headers":null`, `"oauth2":null`, secret} {
+	for _, patch := range []string{
+		`"url":"https://elsewhere.example/"`, `"headers":{"X-Other":"1"}`, `"headers":null`, `"oauth2":null`, secret,
+	} {
 		on.Patch(path, "{"+patch+"}").Refused(409, "secret_unreadable")
 	}
 	on.Post(path+"/rotate-secret", "").Refused(409, "secret_unreadable")

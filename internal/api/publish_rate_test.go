@@ -28,7 +28,8 @@ func TestThePublishRate(t *testing.T) {
 		c.Publish("a")
 		c.Publish("a")
 		c.Get("/api/v1/export/tenants?tenantId="+c.Tenant).Want(200, `{"data":[{"publishRate":1000}]}`)
-		c.Post("/api/v1/import", `{"update":true,"records":[{"record":"tenant","id":"`+c.Tenant+`","publishRate":2}]}`).Want(200, `{"results":[{"outcome":"updated"}]}`)
+		c.Post("/api/v1/import", `{"update":true,"records":[{"record":"tenant","id":"`+c.Tenant+`","publishRate":2}]}`).
+			Want(200, `{"results":[{"outcome":"updated"}]}`)
 		c.Post(batch, batchOf(c, slices.Repeat([]string{`"type":"a","data":1`}, 200)...)).Want(202, "")
 		c.Post("T/events", event).Refused(429, "publish_rate_limited", "2 events a second")
 	})

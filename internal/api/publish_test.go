@@ -85,8 +85,10 @@ func TestPublishing(t *testing.T) {
 	apitest.OnEachStore(t, ulak.Config{BlockedPrefixes: []string{"auth.", "user.password"}}, play(map[string]scenario{
 		"a batch answers for each event in order, across tenants": func(t *testing.T, c apitest.Client, r *apitest.Receiver) {
 			c.Endpoint(r.URL)
-			body := strings.Replace(batchOf(c, `"id":"x",`+good, `"id":"y",`+good, `"type":"auth.login","data":1`, `"id":"z",`+good), c.Tenant, c.Tenant+"-other", 1)
-			c.Post(batch, body).Want(202, `{"data":[{"id":"x","deliveryCount":0},{"id":"y","deliveryCount":1},{"blocked":true},{"id":"z","deliveryCount":1}]}`)
+			body := strings.Replace(batchOf(c, `"id":"x",`+good, `"id":"y",`+good, `"type":"auth.login","data":1`, `"id":"z",`+good), c.Tenant,
+				c.Tenant+"-other", 1)
+			c.Post(batch, body).Want(202,
+				`{"data":[{"id":"x","deliveryCount":0},{"id":"y","deliveryCount":1},{"blocked":true},{"id":"z","deliveryCount":1}]}`)
 			sequences := c.Get("T/events").Want(200, `{"data":[{"id":"z"},{},{"id":"y"}]}`).Texts("data.*.sequence")
 			equal(t, "the sequences rise", sequences[0] > sequences[1] && sequences[1] > sequences[2], true)
 		},
@@ -148,8 +150,11 @@ func TestPublishing(t *testing.T) {
 		},
 		"a blocked event never leaves, and its data is not kept": func(t *testing.T, c apitest.Client, r *apitest.Receiver) {
 			endpoint := pathOf(c.Endpoint(r.URL))
-			for eventType, prefix := range map[string]string{"auth.login": "auth.", `\tAUTH.Login`: "auth.", "user.password_reset": "user.password"} {
-				id := c.Post("T/events", `{"type":"`+eventType+`","data":"hidden"}`).Want(202, `{"blocked":true,"blockedBy":"`+prefix+`","deliveryCount":0}`).Text("id")
+			for eventType, prefix := range map[string]string{
+				"auth.login": "auth.", `\tAUTH.Login`: "auth.", "user.password_reset": "user.password",
+			} {
+				id := c.Post("T/events", `{"type":"`+eventType+`","data":"hidden"}`).
+					Want(202, `{"blocked":true,"blockedBy":"`+prefix+`","deliveryCount":0}`).Text("id")
 				c.Get("T/events/"+id).Want(200, `{"data":null,"endpoints":[{"status":"skipped","reason":"blocked"}]}`)
 				c.Patch(endpoint, `{"events":["`+eventType+`"]}`).Refused(422, "blocked_event_type", prefix)
 				c.Post("/api/v1/event-types", `{"name":"`+eventType+`"}`).Refused(422, "blocked_event_type", prefix)

@@ -46,10 +46,12 @@ func (s *server) poll(ctx context.Context, p service.Poller, r *request, _ *none
 		_, err := s.Auth.Authenticate(ctx, jsonhttp.BearerToken(r.Request))
 		return err
 	}}
-	if asked.Wait, err = r.duration("wait"); err != nil {
+	asked.Wait, err = r.duration("wait")
+	if err != nil {
 		return out, err
 	}
-	if asked.Visibility, err = r.duration("visibility"); err != nil {
+	asked.Visibility, err = r.duration("visibility")
+	if err != nil {
 		return out, err
 	}
 	if asked.Visibility == 0 && r.values["visibility"] != "" {

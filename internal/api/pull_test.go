@@ -58,12 +58,14 @@ func TestPulling(t *testing.T) {
 			c.Get("T/deliveries/"+id).Want(200, `{"status":"succeeded","attempts":[{"statusCode":200,"error":null}]}`)
 			c.Await(endpoint+"/statistics", `{"backlog":{"size":0},"total":{"successes":1,"failures":0}}`)
 		},
-		"what is never acknowledged comes back, then is a dead letter that can be replayed": func(_ *testing.T, c apitest.Client, _ *apitest.Receiver) {
+		"what is never acknowledged comes back, then is a dead letter that can be replayed": func(_ *testing.T, c apitest.Client,
+			_ *apitest.Receiver) {
 			endpoint := pathOf(c.Endpoint("", pulled, `"timeout":"20ms"`, `"retry":{"maxAttempts":2}`))
 			event := c.Publish("a")
 			c.Get(endpoint+longPoll).Want(200, holding(event))
 			c.Get(endpoint+longPoll).Want(200, holding(event))
-			c.Await(c.Delivery(event), `{"status":"failed","statusReason":"attempts_exhausted","attempts":[{"failure":"unacknowledged","durationMs":20},{}]}`)
+			c.Await(c.Delivery(event),
+				`{"status":"failed","statusReason":"attempts_exhausted","attempts":[{"failure":"unacknowledged","durationMs":20},{}]}`)
 			c.Get(endpoint).Want(200, `{"status":"active","consecutiveFailures":2}`)
 			waiting := pollAside(c, endpoint)
 			c.Post(endpoint+"/replay", `{"which":"failed"}`).Want(202, `{"total":1}`)
@@ -128,7 +130,9 @@ func TestPulling(t *testing.T) {
 		"bad input is refused, and takes nothing": func(_ *testing.T, c apitest.Client, _ *apitest.Receiver) {
 			push := pathOf(c.Endpoint(unreached, `"events":["other"]`).Want(201, `{"kind":"push"}`))
 			endpoint := pathOf(c.Post("T/endpoints", `{"kind":" Pull"}`).Want(201, `{"kind":"pull"}`))
-			for fields, field := range map[string]string{`"url":"` + unreached + `"`: "url", `"rateLimit":1`: "rateLimit", `"concurrency":1`: "concurrency"} {
+			for fields, field := range map[string]string{
+				`"url":"` + unreached + `"`: "url", `"rateLimit":1`: "rateLimit", `"concurrency":1`: "concurrency",
+			} {
 				c.Post("T/endpoints", `{`+pulled+`,`+fields+`}`).Refused(422, "invalid_value", field)
 				c.Patch(endpoint, `{`+fields+`}`).Refused(422, "invalid_value", field)
 			}

@@ -66,7 +66,8 @@ func readQuery(raw string, known []parameter) (q query, err error) {
 			return q, err
 		}
 	}
-	if q.page.Cursor = q.values["cursor"]; q.values["limit"] != "" {
+	q.page.Cursor = q.values["cursor"]
+	if q.values["limit"] != "" {
 		q.page.Limit, err = strconv.Atoi(q.values["limit"])
 		if err != nil || q.page.Limit < 1 || q.page.Limit > service.LargestPageSize {
 			return q, webhook.Invalid("invalid_value", "limit", "limit must be a whole number from 1 to %d, not %s",
@@ -80,7 +81,8 @@ func readQuery(raw string, known []parameter) (q query, err error) {
 		}
 		q.scheduled = &scheduled
 	}
-	if q.period.Since, err = q.time("since"); err != nil {
+	q.period.Since, err = q.time("since")
+	if err != nil {
 		return q, err
 	}
 	q.period.Until, err = q.time("until")

@@ -28,13 +28,19 @@ func startEnterprise(t *testing.T, clients ...string) (url, authority string) {
 	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path != "/token" {
 			fmt.Fprint(w, r.TLS.PeerCertificates[0].Subject.CommonName, "/", r.Header.Get("Authorization"))
-		} else if w.Header().Set("Content-Type", "application/json"); r.PostFormValue("client_secret") == "hunter2" {
+			return
+		}
+		w.Header().Set("Content-Type", "application/json")
+		if r.PostFormValue("client_secret") == "hunter2" {
 			fmt.Fprintf(w, `{"access_token":"%s@%s"}`, r.PostFormValue("scope"), r.PostFormValue("audience"))
 		}
 	}))
 	server.Config.ErrorLog = log.New(io.Discard, "", 0)
 	// In TLS 1.2 a refused certificate always ends the handshake; in 1.3 the client may see a reset first.
-	server.TLS = &tls.Config{Certificates: []tls.Certificate{pair}, ClientAuth: tls.RequireAndVerifyClientCert, ClientCAs: x509.NewCertPool(), MaxVersion: tls.VersionTLS12}
+	server.TLS = &tls.Config{
+		Certificates: []tls.Certificate{pair}, ClientAuth: tls.RequireAndVerifyClientCert, ClientCAs: x509.NewCertPool(),
+		MaxVersion: tls.VersionTLS12,
+	}
 	server.TLS.ClientCAs.AppendCertsFromPEM([]byte(strings.Join(clients, "")))
 	server.StartTLS()
 	t.Cleanup(server.Close)
@@ -46,7 +52,8 @@ func tlsField(ca, certificate, key string) string {
 }
 
 func oauth2Field(url string) string {
-	return `"oauth2":{"tokenUrl":"` + url + `/token","clientId":"ulak","clientSecret":" hunter2\n","scope":"send","audience":"erp","authMethod":"Client_Secret_Post"}`
+	return `"oauth2":{"tokenUrl":"` + url +
+		`/token","clientId":"ulak","clientSecret":" hunter2\n","scope":"send","audience":"erp","authMethod":"Client_Secret_Post"}`
 }
 
 func TestAnEndpointsOwnCredentials(t *testing.T) {
@@ -76,7 +83,8 @@ func TestAnEndpointsOwnCredentials(t *testing.T) {
 	t.Run("are not lent to another endpoint", func(t *testing.T) {
 		other := s.Client(t)
 		for fields, failure := range map[string]string{
-			`"tls":null`: `{"failure":"certificate"}`, tlsField(authority, "", ""): `{"failure":"tls"}`, tlsField(authority, stranger, strangersKey): `{"failure":"tls"}`,
+			`"tls":null`: `{"failure":"certificate"}`, tlsField(authority, "", ""): `{"failure":"tls"}`,
+			tlsField(authority, stranger, strangersKey):          `{"failure":"tls"}`,
 			tlsField(authority, "", "") + "," + oauth2Field(url): `{"failure":"oauth2_token"}`,
 		} {
 			other.Post(pathOf(other.Endpoint(url, fields))+"/test", "").Want(200, failure)
@@ -122,14 +130,19 @@ func TestTheDeploymentsAuthorityAndCertificate(t *testing.T) {
 		}
 		return path
 	}
-	c := apitest.Serve(t, ulak.Config{Egress: ulak.EgressConfig{CAFile: file(authority), CertFile: file(shared), KeyFile: file(sharedKey)}}).Client(t)
-	for fields, caller := range map[string]string{`"tls":null`: "deployment/", tlsField(own, "", ""): "deployment/", tlsField("", own, ownKey): "acme/"} {
+	c := apitest.Serve(t, ulak.Config{Egress: ulak.EgressConfig{CAFile: file(authority), CertFile: file(shared), KeyFile: file(sharedKey)}}).
+		Client(t)
+	for fields, caller := range map[string]string{
+		`"tls":null`: "deployment/", tlsField(own, "", ""): "deployment/", tlsField("", own, ownKey): "acme/",
+	} {
 		c.Post(pathOf(c.Endpoint(url, fields))+"/test", "").Want(200, `{"response":"`+caller+`"}`)
 	}
 	for setting, bad := range map[string]ulak.EgressConfig{
-		"egress-proxy": {ProxyURL: "ftp://proxy"}, "egress-ca": {CAFile: file(ownKey)}, "egress-cert": {CertFile: file(own), KeyFile: file(sharedKey)}, "egress-key": {KeyFile: "key.pem"},
+		"egress-proxy": {ProxyURL: "ftp://proxy"}, "egress-ca": {CAFile: file(ownKey)},
+		"egress-cert": {CertFile: file(own), KeyFile: file(sharedKey)}, "egress-key": {KeyFile: "key.pem"},
 	} {
-		if _, err := ulak.Open(t.Context(), ulak.Config{DataDir: t.TempDir(), Egress: bad}); err == nil || !strings.HasPrefix(err.Error(), setting+":") {
+		if _, err := ulak.Open(t.Context(), ulak.Config{DataDir: t.TempDir(), Egress: bad}); err == nil ||
+			!strings.HasPrefix(err.Error(), setting+":") {
 			t.Errorf("a bad %s: %v", setting, err)
 		}
 	}

@@ -65,7 +65,8 @@ func TestReplaysCanBeRefusedAndCanceled(t *testing.T) {
 	c.Post(start, `{"since":"2026-02-01T00:00:00Z","until":"2026-01-01T00:00:00Z"}`).Refused(422, "invalid_period")
 	var replay string
 	for range 5 {
-		replay = "T/replays/" + c.Post(start, `{"since":"2026-01-01T03:00:00+03:00"}`).Want(202, `{"status":"running","since":"2026-01-01T00:00:00Z"}`).Text("id")
+		replay = "T/replays/" + c.Post(start, `{"since":"2026-01-01T03:00:00+03:00"}`).
+			Want(202, `{"status":"running","since":"2026-01-01T00:00:00Z"}`).Text("id")
 	}
 	c.Post(start, "").Refused(409, "replay_limit")
 	c.Delete(replay).Want(204, "")

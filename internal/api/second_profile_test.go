@@ -65,7 +65,8 @@ func TestSigningWithASecondProfile(t *testing.T) {
 		},
 		"refusals": func(_ *testing.T, c apitest.Client, _ *apitest.Receiver) {
 			endpoint := pathOf(c.Endpoint(unreached, both))
-			c.Patch(endpoint, `{"profile":"svix","secret":"whsec_AAECAwQFBgcICQoLDA0ODxAREhMUFRYX"}`).Refused(422, "profiles_clash", "webhook-signature")
+			c.Patch(endpoint, `{"profile":"svix","secret":"whsec_AAECAwQFBgcICQoLDA0ODxAREhMUFRYX"}`).
+				Refused(422, "profiles_clash", "webhook-signature")
 			c.Patch(endpoint, `{"profile":"hummytummy","alsoSignWith":"2people"}`).Refused(422, "profiles_clash", "User-Agent")
 			c.Patch(endpoint, `{"alsoSignWith":"simple"}`).Refused(422, "profiles_clash")
 			c.Patch(endpoint, `{"alsoSignWith":"nope"}`).Refused(422, "unknown_profile")

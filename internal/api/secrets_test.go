@@ -41,13 +41,15 @@ func wantExpiryIn(t *testing.T, rotation *apitest.Response, overlap time.Duratio
 func TestSecrets(t *testing.T) {
 	apitest.OnEachStore(t, ulak.Config{}, play(map[string]scenario{
 		"secrets and header values are never shown again": func(t *testing.T, c apitest.Client, r *apitest.Receiver) {
-			path := pathOf(c.Endpoint(r.URL, `"secret":" `+ownSecret+`\n"`, `"headers":{"X-Token":"hidden"}`).Want(201, `{"secret":"`+ownSecret+`"}`))
+			path := pathOf(c.Endpoint(r.URL, `"secret":" `+ownSecret+`\n"`, `"headers":{"X-Token":"hidden"}`).Want(201,
+				`{"secret":"`+ownSecret+`"}`))
 			delivery := c.Delivery(c.Publish("a"))
 			request := r.Next()
 			wantSignedBy(t, request, ownSecret)
 			equal(t, "X-Token", request.Header.Get("X-Token"), "hidden")
 			for _, answer := range []*apitest.Response{
-				c.Get(path), c.Get("T/endpoints"), c.Get("/api/v1/endpoints"), c.Patch(path, `{}`), c.Await(delivery, `{"status":"succeeded"}`), c.Post(path+"/pause", ""),
+				c.Get(path), c.Get("T/endpoints"), c.Get("/api/v1/endpoints"), c.Patch(path, `{}`), c.Await(delivery, `{"status":"succeeded"}`),
+				c.Post(path+"/pause", ""),
 			} {
 				if body := answer.Want(200, "").Body; strings.Contains(body, "whsec_") || strings.Contains(body, "hidden") {
 					t.Errorf("a secret shows in %s", body)
@@ -92,7 +94,8 @@ func TestSecrets(t *testing.T) {
 		"a bad rotation changes nothing": func(t *testing.T, c apitest.Client, r *apitest.Receiver) {
 			rotate := pathOf(c.Endpoint(r.URL, `"secret":"`+ownSecret+`"`)) + "/rotate-secret"
 			for body, code := range map[string]string{
-				`{"overlap":"-1h"}`: "invalid_value", `{"overlap":"31d"}`: "invalid_value", `{"overlap":3600}`: "invalid_value", `{"overlap":""}`: "invalid_value",
+				`{"overlap":"-1h"}`: "invalid_value", `{"overlap":"31d"}`: "invalid_value", `{"overlap":3600}`: "invalid_value",
+				`{"overlap":""}`:       "invalid_value",
 				`{"secret":"whsec_!"}`: "invalid_secret", `{"secret":"` + ownSecret + `"}`: "invalid_secret",
 			} {
 				c.Post(rotate, body).Refused(422, code)

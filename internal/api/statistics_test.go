@@ -26,7 +26,8 @@ func TestStatistics(t *testing.T) {
 		const counted = `"total":{"successes":1,"failures":2},"backlog":{"size":2,"more":false}`
 		for window, steps := range map[string]int{"1h": 60, "24H": 24, "7d": 28, "30d": 30} {
 			got := c.Await(path+"?window="+window, "{"+counted+"}")
-			if len(got.Texts("steps.*.since")) != steps || got.Text("steps.0.since") != got.Text("total.since") || got.Text("total.meanResponseMs") == "0" {
+			if len(got.Texts("steps.*.since")) != steps || got.Text("steps.0.since") != got.Text("total.since") ||
+				got.Text("total.meanResponseMs") == "0" {
 				t.Errorf("want %d steps and a response time for %s, got %s", steps, window, got.Body)
 			}
 		}

@@ -39,7 +39,8 @@ func (s *server) listSubscriptions(ctx context.Context, reader service.Reader, _
 			}
 			all = append(all, shown)
 		}
-		if next.Cursor = page.Next; err != nil || page.Next == "" {
+		next.Cursor = page.Next
+		if err != nil || page.Next == "" {
 			return all, err
 		}
 	}

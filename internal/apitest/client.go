@@ -36,7 +36,8 @@ func (c Client) As(token string) Client { return c.With("Authorization", "Bearer
 // With returns a client that also sends a header, or with an empty value no longer sends it.
 func (c Client) With(header, value string) Client {
 	c.headers = maps.Clone(c.headers)
-	if c.headers[header] = value; value == "" {
+	c.headers[header] = value
+	if value == "" {
 		delete(c.headers, header)
 	}
 	return c

@@ -100,7 +100,8 @@ func TestAPIKey(t *testing.T) {
 	}}
 	a := authenticator(t, keys, JWTOptions{})
 	principal := mustAccept(t, a, token)
-	if principal.Subject != "key:k1" || principal.TenantID != "acme" || !principal.Can(webhook.PermissionPublish) || principal.Can(webhook.PermissionRead) {
+	if principal.Subject != "key:k1" || principal.TenantID != "acme" || !principal.Can(webhook.PermissionPublish) ||
+		principal.Can(webhook.PermissionRead) {
 		t.Errorf("%+v", principal)
 	}
 

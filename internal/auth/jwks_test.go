@@ -116,7 +116,9 @@ func TestAKeyVerifiesHoweverItsCertificateIsWritten(t *testing.T) {
 	}
 	chain := fmt.Sprintf(`"x5c":[%q]`, base64.StdEncoding.EncodeToString(certificate))
 	hexDigest := encode(fmt.Appendf(nil, "%X", sha256.Sum256(certificate)))
-	for _, members := range []string{chain + `,"x5t":"` + hexDigest + `"`, chain + `,"x5t#S256":"` + hexDigest + `"`, `"x5c":["bm90IERFUg=="]`} {
+	for _, members := range []string{
+		chain + `,"x5t":"` + hexDigest + `"`, chain + `,"x5t#S256":"` + hexDigest + `"`, `"x5c":["bm90IERFUg=="]`,
+	} {
 		jwk := fmt.Sprintf(`{"kty":"RSA","kid":"old","use":"sig","alg":"RS256","e":"AQAB","n":%q,%s}`, encode(key.N.Bytes()), members)
 		a := authenticator(t, nil, JWTOptions{JWKSURL: serveJWKS(t, http.StatusOK, jwksOf(jwk)), Issuer: "app", Audience: "ulak"})
 		mustAccept(t, a, withKey(t, jwt.SigningMethodRS256, "old", key))

@@ -80,13 +80,14 @@ func TestJWTClaimsThatAreRefused(t *testing.T) {
 	a := authenticator(t, nil, JWTOptions{Secret: secret, Issuer: "app", Audience: "ulak"})
 	mustAccept(t, a, withSecret(t, jwt.MapClaims{"aud": []string{"other", "ulak"}}))
 	for says, cases := range map[string][]jwt.MapClaims{
-		"no exp":          {{"exp": nil}},
-		"expired":         {{"exp": time.Now().Unix() - 1}, {"exp": time.Now().Unix() - 3600}, {"exp": 0}},
-		"wrong type":      {{"exp": "tomorrow"}},
-		"not valid yet":   {{"nbf": time.Now().Unix() + 3600}},
-		"--jwt-issuer":    {{"iss": "other"}, {"iss": nil}},
-		"--jwt-audience":  {{"aud": "other"}, {"aud": nil}},
-		"no tenant claim": {{"tenantId": nil}, {"tenantId": 1.5}, {"tenantId": json.Number("1e3")}, {"tenantId": true}, {"tenantId": []string{"acme"}}},
+		"no exp":         {{"exp": nil}},
+		"expired":        {{"exp": time.Now().Unix() - 1}, {"exp": time.Now().Unix() - 3600}, {"exp": 0}},
+		"wrong type":     {{"exp": "tomorrow"}},
+		"not valid yet":  {{"nbf": time.Now().Unix() + 3600}},
+		"--jwt-issuer":   {{"iss": "other"}, {"iss": nil}},
+		"--jwt-audience": {{"aud": "other"}, {"aud": nil}},
+		"no tenant claim": {{"tenantId": nil}, {"tenantId": 1.5}, {"tenantId": json.Number("1e3")}, {"tenantId": true},
+			{"tenantId": []string{"acme"}}},
 		"not a tenant id": {{"tenantId": ""}, {"tenantId": "a/b"}},
 	} {
 		for _, claims := range cases {

@@ -9,7 +9,9 @@ import (
 func runBacklog(ctx context.Context, b *bench) error {
 	const endpointsEach, eventsEach = 20, 10
 	group := func(name string, tenants int) load {
-		return load{prefix: name, receiver: name, tenants: tenants, endpoints: endpointsEach, events: tenants * eventsEach, batch: 10}.withDefaults()
+		return load{
+			prefix: name, receiver: name, tenants: tenants, endpoints: endpointsEach, events: tenants * eventsEach, batch: 10,
+		}.withDefaults()
 	}
 	groups := []load{group(hangingReceiver, b.scaled(50)), group(failingReceiver, b.scaled(4950))}
 	return b.withRig(ctx, groups[0], nil, func(r *rig) error {

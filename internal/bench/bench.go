@@ -151,7 +151,9 @@ func (b *bench) compare(name string, m metric, samples []sample, against string,
 			ratios[run] = m.of(samples[run]) / base
 		}
 	}
-	b.report.Figures = append(b.report.Figures, Figure{b.scenario, name, m.median(samples), m.unit, against, m.median(baseline), percentile(ratios, 50)})
+	b.report.Figures = append(b.report.Figures, Figure{
+		b.scenario, name, m.median(samples), m.unit, against, m.median(baseline), percentile(ratios, 50),
+	})
 }
 
 func (m metric) median(samples []sample) float64 {

@@ -26,7 +26,9 @@ type client struct {
 }
 
 func newClient() *client {
-	return &client{http: &http.Client{Timeout: time.Minute, Transport: &http.Transport{MaxIdleConnsPerHost: clients, DisableCompression: true}}}
+	return &client{http: &http.Client{
+		Timeout: time.Minute, Transport: &http.Transport{MaxIdleConnsPerHost: clients, DisableCompression: true},
+	}}
 }
 
 // call writes a successful answer to out. It waits and tries again when asked to slow down.

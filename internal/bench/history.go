@@ -66,8 +66,12 @@ func pastEvent(n int) string {
 // timeLists asks for the first page of every list, with each filter and each pair of filters.
 func (b *bench) timeLists(ctx context.Context, r *rig, past load, began time.Time) error {
 	middle := began.Add(time.Since(began) / 4).UTC().Format(time.RFC3339Nano)
-	ofEvents := [][]string{{"type=order.created", "type=order.disputed", "type=none"}, {"tag=order:10", "tag=region:1"}, {"since=" + middle}, {"until=" + middle}}
-	ofDeliveries := append([][]string{{"status=pending", "status=succeeded", "status=failed", "status=canceled"}, {"endpointId=e0"}, {"eventId=dispute1"}}, ofEvents...)
+	ofEvents := [][]string{
+		{"type=order.created", "type=order.disputed", "type=none"}, {"tag=order:10", "tag=region:1"}, {"since=" + middle}, {"until=" + middle},
+	}
+	ofDeliveries := append([][]string{
+		{"status=pending", "status=succeeded", "status=failed", "status=canceled"}, {"endpointId=e0"}, {"eventId=dispute1"},
+	}, ofEvents...)
 	tenant := "/tenants/" + past.tenant(0)
 	paths := []string{"/tenants", "/endpoints", tenant + "/endpoints"}
 	for _, list := range []struct {
@@ -90,7 +94,8 @@ func (b *bench) timeLists(ctx context.Context, r *rig, past load, began time.Tim
 			tries[i] = milliseconds(time.Since(asked))
 		}
 		took := percentile(tries, 50)
-		if times = append(times, took); took > slowPage {
+		times = append(times, took)
+		if took > slowPage {
 			fmt.Fprintf(b.Progress, "%s took %.0f ms\n", path, took)
 		}
 	}
@@ -125,7 +130,8 @@ func (b *bench) timeDeletion(ctx context.Context, past load, age time.Duration) 
 		for left := true; left && err == nil; time.Sleep(100 * time.Millisecond) {
 			var page bytes.Buffer
 			err = r.call(ctx, http.MethodGet, "/tenants/"+past.tenant(0)+"/events?limit=1", nil, "", &page)
-			if left = bytes.Contains(page.Bytes(), []byte(`"id"`)); left && time.Since(began) > time.Hour {
+			left = bytes.Contains(page.Bytes(), []byte(`"id"`))
+			if left && time.Since(began) > time.Hour {
 				err = errors.New("retention did not remove the history within an hour")
 			}
 		}

@@ -65,14 +65,16 @@ type rig struct {
 func (b *bench) withRig(ctx context.Context, l load, settings []string, use func(*rig) error) (err error) {
 	stored := l.stored
 	if stored == nil {
-		if stored, err = b.newStorage(ctx, l.relay); err != nil {
+		stored, err = b.newStorage(ctx, l.relay)
+		if err != nil {
 			return err
 		}
 		defer func() { err = errors.Join(err, stored.remove(ctx)) }()
 	}
 	r := &rig{client: newClient(), stored: stored}
 	defer r.http.CloseIdleConnections()
-	if r.sink, err = startSink(l.tls, stored.folder); err != nil {
+	r.sink, err = startSink(l.tls, stored.folder)
+	if err != nil {
 		return err
 	}
 	defer r.sink.stop()
@@ -103,7 +105,9 @@ func (b *bench) measure(ctx context.Context, l load) (s sample, err error) {
 			return err
 		}
 		if l.hanging > 0 {
-			stuck := load{prefix: "hanging", tenants: l.hanging, events: max(100*l.hanging, 2000), batch: 100, receiver: hangingReceiver}.withDefaults()
+			stuck := load{
+				prefix: "hanging", tenants: l.hanging, events: max(100*l.hanging, 2000), batch: 100, receiver: hangingReceiver,
+			}.withDefaults()
 			if err := errors.Join(r.createEndpoints(ctx, stuck), r.publish(ctx, stuck, newTally(stuck))); err != nil {
 				return err
 			}

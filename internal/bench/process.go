@@ -32,7 +32,9 @@ type process struct {
 
 // start runs a server with default settings, but for those that let it reach the sink and the given variables.
 func (b *bench) start(ctx context.Context, l load, stored *storage, variables []string) (*process, error) {
-	args := []string{"serve", "--listen=127.0.0.1:0", "--allow-network=127.0.0.1/32", "--log-level=error", "--drain-timeout=2s", "--data=" + stored.folder}
+	args := []string{
+		"serve", "--listen=127.0.0.1:0", "--allow-network=127.0.0.1/32", "--log-level=error", "--drain-timeout=2s", "--data=" + stored.folder,
+	}
 	if l.relay {
 		args = []string{"bench", "relay"}
 	}

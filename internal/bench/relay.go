@@ -36,7 +36,8 @@ type relayJob struct {
 // ServeRelay runs the relay on a free loopback port, which it writes to out, until ctx ends.
 func ServeRelay(ctx context.Context, out io.Writer) (err error) {
 	r := &relay{jobs: make(chan relayJob, 1024), urls: map[string][]string{}}
-	if r.format, err = standardProfile(); err != nil {
+	r.format, err = standardProfile()
+	if err != nil {
 		return err
 	}
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
@@ -107,7 +108,8 @@ func (r *relay) post(sender *http.Client, job relayJob) {
 	if err != nil {
 		return
 	}
-	if request.Header, err = r.format.Headers(message, body, []string{secret}); err != nil {
+	request.Header, err = r.format.Headers(message, body, []string{secret})
+	if err != nil {
 		return
 	}
 	if response, err := sender.Do(request); err == nil {

@@ -20,7 +20,8 @@ func (r Report) WriteTable(out io.Writer) error {
 		}
 		fmt.Fprintln(table)
 	}
-	fmt.Fprintf(table, "\nOf %d deliveries: %d lost, %d duplicate, %d wrongly signed\n", r.Faults.Deliveries, r.Faults.Lost, r.Faults.Duplicate, r.Faults.WronglySigned)
+	fmt.Fprintf(table, "\nOf %d deliveries: %d lost, %d duplicate, %d wrongly signed\n", r.Faults.Deliveries, r.Faults.Lost,
+		r.Faults.Duplicate, r.Faults.WronglySigned)
 	return table.Flush()
 }
 

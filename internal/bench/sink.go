@@ -53,7 +53,8 @@ func standardProfile() (*profile.Profile, error) {
 
 func startSink(withTLS bool, folder string) (_ *sink, err error) {
 	s := &sink{buffers: sync.Pool{New: func() any { return new(bytes.Buffer) }}}
-	if s.format, err = standardProfile(); err != nil {
+	s.format, err = standardProfile()
+	if err != nil {
 		return nil, err
 	}
 	mux := http.NewServeMux()

@@ -24,7 +24,8 @@ type storage struct {
 
 func (b *bench) newStorage(ctx context.Context, folderOnly bool) (_ *storage, err error) {
 	s := &storage{server: b.DatabaseURL}
-	if s.folder, err = os.MkdirTemp(b.Folder, "ulak-bench-"); err != nil || folderOnly || s.server == "" {
+	s.folder, err = os.MkdirTemp(b.Folder, "ulak-bench-")
+	if err != nil || folderOnly || s.server == "" {
 		return s, err
 	}
 	address, err := url.Parse(pgurl.Tidy(s.server))

@@ -50,7 +50,8 @@ func (t *tally) receive(event, endpoint int, wellSigned bool) {
 		t.duplicate++
 	default:
 		t.arrived[i], t.lastAt = true, max(t.lastAt, at)
-		if t.latencies = append(t.latencies, milliseconds(at-t.sentAt[event])); len(t.latencies) == len(t.arrived) {
+		t.latencies = append(t.latencies, milliseconds(at-t.sentAt[event]))
+		if len(t.latencies) == len(t.arrived) {
 			close(t.complete)
 		}
 	}
@@ -84,5 +85,7 @@ func (t *tally) finish(faults *Faults) sample {
 	faults.Lost += len(t.arrived) - len(t.latencies)
 	faults.Duplicate += t.duplicate
 	faults.WronglySigned += t.wronglySigned
-	return sample{perSecond: float64(len(t.latencies)) / max(t.lastAt, 1).Seconds(), p50: percentile(t.latencies, 50), p99: percentile(t.latencies, 99)}
+	return sample{
+		perSecond: float64(len(t.latencies)) / max(t.lastAt, 1).Seconds(), p50: percentile(t.latencies, 50), p99: percentile(t.latencies, 99),
+	}
 }

@@ -23,7 +23,8 @@ func TestTallyCountsEachKindOfFault(t *testing.T) {
 
 func TestRatioIsTheMedianOfEachRunsOwn(t *testing.T) {
 	b := &bench{}
-	b.compare("", rate, []sample{{perSecond: 10}, {perSecond: 20}, {perSecond: 90}}, "", []sample{{perSecond: 100}, {perSecond: 25}, {perSecond: 100}})
+	b.compare("", rate, []sample{{perSecond: 10}, {perSecond: 20}, {perSecond: 90}}, "",
+		[]sample{{perSecond: 100}, {perSecond: 25}, {perSecond: 100}})
 	if f := b.report.Figures[0]; f.Value != 20 || f.Baseline != 100 || f.Ratio != 0.8 {
 		t.Errorf("got %+v", f)
 	}

@@ -66,7 +66,8 @@ func TestARequestIsReadHoweverItWasCaptured(t *testing.T) {
 	headers, quoted := standardHeaders(now, signature), strconv.Quote(body)
 	crlf := strings.ReplaceAll("POST /hook HTTP/1.1\n"+headers, "\n", "\r\n")
 	object := `{"webhook-id":"e1","webhook-timestamp":` + now + `,"Webhook-Signature":["` + signature + `"]}`
-	curl := "curl 'http://localhost/hook' \\\r\n -H 'webhook-id: e1' --header \"webhook-timestamp: " + now + "\" \\\n -H 'webhook-signature: " + signature + "' "
+	curl := "curl 'http://localhost/hook' \\\r\n -H 'webhook-id: e1' --header \"webhook-timestamp: " + now +
+		"\" \\\n -H 'webhook-signature: " + signature + "' "
 	for name, capture := range map[string]string{
 		"from a socket":       crlf + "\r\n" + body,
 		"saved by an editor":  fmt.Sprintf("\n%sContent-Length: %d\n\n%s\n", headers, len(body), body),
@@ -82,7 +83,8 @@ func TestARequestIsReadHoweverItWasCaptured(t *testing.T) {
 		"a poll":              `{"data":[{"deliveryId":"d","headers":` + object + `,"body":` + quoted + `}]}`,
 		"a request bin":       `{"headers":` + object + `,"content":` + quoted + `}`,
 		"a parsed body":       `{"headers":` + object + `,"body":` + body + `}`,
-		"a function's log":    `{"headers":` + object + `,"isBase64Encoded":true,"body":"` + base64.StdEncoding.EncodeToString([]byte(body)) + `"}`,
+		"a function's log": `{"headers":` + object + `,"isBase64Encoded":true,"body":"` +
+			base64.StdEncoding.EncodeToString([]byte(body)) + `"}`,
 		"an archive's request": `{"headers":[{"name":"webhook-id","value":"e1"},{"name":"webhook-timestamp","value":"` + now +
 			`"},{"name":"webhook-signature","value":"` + signature + `"}],"postData":{"text":` + quoted + `}}`,
 	} {
@@ -118,7 +120,8 @@ func TestEachMistakeIsNamed(t *testing.T) {
 		{"not decoded", request(secret, now, now, body, body), "secret_form"},
 		{"no id", strings.Replace(request(key, now, now, body, body), "webhook-id", "id", 1), "missing_header"},
 		{"no version", standardHeaders(now, "abc") + "\n" + body, "malformed_header"},
-		{"seconds for milliseconds", "X-HummyTummy-Signature: t=" + now + ",v1=" + hex.EncodeToString(sign(secret, now+"."+body)) + "\n\n" + body, "timestamp_unit"},
+		{"seconds for milliseconds", "X-HummyTummy-Signature: t=" + now + ",v1=" + hex.EncodeToString(sign(secret, now+"."+body)) + "\n\n" + body,
+			"timestamp_unit"},
 	} {
 		expectReasons(t, check, c.name, c.capture, c.want)
 	}

@@ -27,7 +27,8 @@ func TestBreakerProbesAfterFiveSecondsDoublingToFiveMinutes(t *testing.T) {
 				e := r.tripped()
 				e.publish(numbered("held", 30)...)
 				for _, at := range []time.Duration{second, 20 * second, 16 * minute} {
-					if r.waitUntil(at); restarts {
+					r.waitUntil(at)
+					if restarts {
 						r.restart()
 					}
 				}

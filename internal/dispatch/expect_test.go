@@ -39,7 +39,8 @@ func wantBetween[T cmp.Ordered](r *rig, what string, got, least, most T) {
 func (e *endpoint) wantDelivery(label string, status webhook.DeliveryStatus, reason webhook.EndReason, attempts int) {
 	e.rig.Helper()
 	if d := e.delivery(label); d.Status != status || d.Reason != reason || d.AttemptCount != attempts {
-		e.rig.Fatalf("at %v, %s: got %s %q after %d attempts, want %s %q after %d", e.rig.now(), label, d.Status, d.Reason, d.AttemptCount, status, reason, attempts)
+		e.rig.Fatalf("at %v, %s: got %s %q after %d attempts, want %s %q after %d", e.rig.now(), label, d.Status, d.Reason, d.AttemptCount,
+			status, reason, attempts)
 	}
 }
 

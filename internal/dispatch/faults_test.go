@@ -31,7 +31,8 @@ type faults struct {
 func (f *faults) set(o odds) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if f.odds = o; f.dice == nil {
+	f.odds = o
+	if f.dice == nil {
 		f.dice = rand.New(rand.NewPCG(1, 1))
 	}
 }

@@ -60,7 +60,8 @@ func TestRandomRuns(t *testing.T) {
 func oneOf[T any](dice *rand.Rand, choices ...T) T { return choices[dice.IntN(len(choices))] }
 
 func (r *randomRun) setUp() {
-	r.maxInFlight, r.maxBytes, r.maintenance = oneOf(r.dice, 3, 16, 1024), 100<<10, &maintenance.Config{Retention: 30 * day, AuditRetention: day, PauseHold: 7 * day}
+	r.maxInFlight, r.maxBytes, r.maintenance = oneOf(r.dice, 3, 16, 1024), 100<<10,
+		&maintenance.Config{Retention: 30 * day, AuditRetention: day, PauseHold: 7 * day}
 	r.restart()
 	r.published, r.accepted = map[*endpoint][]string{}, map[*endpoint]map[string]int{}
 	for i := range 4 {
@@ -69,7 +70,8 @@ func (r *randomRun) setUp() {
 		dice, accepted := rand.New(rand.NewPCG(r.dice.Uint64(), 0)), map[string]int{}
 		e.follows(func(q request) reply {
 			if dice.IntN(3) == 0 {
-				return oneOf(dice, broken, broken, broken, hang, reply{status: http.StatusNotFound}, reply{status: http.StatusTooManyRequests, retryAfter: second})
+				return oneOf(dice, broken, broken, broken, hang, reply{status: http.StatusNotFound},
+					reply{status: http.StatusTooManyRequests, retryAfter: second})
 			}
 			accepted[q.label]++
 			return okAfter(oneOf(dice, 0, 0, 10*ms, 300*ms))

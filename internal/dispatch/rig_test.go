@@ -85,7 +85,9 @@ func (r *rig) open() {
 	r.sender = kinds.Sender{Profiles: profiles, HTTP: r.network}
 	db, err := sqlite.Open(r.Context(), r.folder, true, slog.Default())
 	r.must(err)
-	r.store, err = store.Open(r.Context(), faultyDatabase{db, r.faults}, store.Options{Keyring: keyring, Blocked: r.blocked, Log: slog.New(slog.DiscardHandler)})
+	r.store, err = store.Open(r.Context(), faultyDatabase{db, r.faults}, store.Options{
+		Keyring: keyring, Blocked: r.blocked, Log: slog.New(slog.DiscardHandler),
+	})
 	r.must(err)
 }
 

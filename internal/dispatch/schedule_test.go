@@ -99,7 +99,9 @@ func TestJitterSpreadsRetriesBothWays(t *testing.T) {
 
 func TestTimeouts(t *testing.T) {
 	timeline(t, func(r *rig) {
-		for name, timeout := range map[string]time.Duration{"standard": 15 * second, "hummytummy": 15 * second, "2people": 10 * second, "simple": 10 * second} {
+		for name, timeout := range map[string]time.Duration{
+			"standard": 15 * second, "hummytummy": 15 * second, "2people": 10 * second, "simple": 10 * second,
+		} {
 			e := r.endpoint(withProfile(name), withRetry(1, second))
 			e.answers(hang)
 			e.publish(name)

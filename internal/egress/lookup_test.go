@@ -26,7 +26,10 @@ func (r *slowResolver) LookupNetIP(ctx context.Context, network, host string) ([
 
 func TestLookUpGivesTheVerdictsOfSingleChecks(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		urls := []string{"", "ftp://public.example", "https://10.1.2.3/", "http://localhost/", "https://unknown.example/", "https://silent-dns.example/", " HTTPS://Schön.example "}
+		urls := []string{
+			"", "ftp://public.example", "https://10.1.2.3/", "http://localhost/", "https://unknown.example/", "https://silent-dns.example/",
+			" HTTPS://Schön.example ",
+		}
 		for name := range testNames {
 			urls = append(urls, "https://"+name+"/", "http://"+name+":6379/")
 		}

@@ -31,7 +31,8 @@ func (in *Input) ResolveName(name string) (any, bool) {
 			var err error
 			decoder := jsontext.NewDecoder(bytes.NewBuffer(in.Event.Data), jsontext.AllowDuplicateNames(true),
 				jsontext.AllowInvalidUTF8(true))
-			if in.data, err = readValue(decoder); err != nil {
+			in.data, err = readValue(decoder)
+			if err != nil {
 				in.data = types.NewErr("the event's data cannot be read")
 			}
 		}

@@ -33,10 +33,12 @@ func Open(prefix, certFile, keyFile string, log *slog.Logger) (*Files, error) {
 	}
 	f := &Files{certFile: certFile, keyFile: keyFile, log: log}
 	var err error
-	if f.certPEM, err = os.ReadFile(certFile); err != nil {
+	f.certPEM, err = os.ReadFile(certFile)
+	if err != nil {
 		return nil, fmt.Errorf("%s-cert: %w", prefix, err)
 	}
-	if f.keyPEM, err = os.ReadFile(keyFile); err != nil {
+	f.keyPEM, err = os.ReadFile(keyFile)
+	if err != nil {
 		return nil, fmt.Errorf("%s-key: %w", prefix, err)
 	}
 	pair, err := tls.X509KeyPair(f.certPEM, f.keyPEM)

@@ -19,7 +19,8 @@ func Pooled(tb testing.TB, databaseURL string) string {
 	tb.Helper()
 	program, err := exec.LookPath("pgbouncer")
 	if err != nil {
-		if program, err = exec.LookPath("/usr/sbin/pgbouncer"); err != nil {
+		program, err = exec.LookPath("/usr/sbin/pgbouncer")
+		if err != nil {
 			Missing(tb, "PgBouncer")
 		}
 	}
@@ -50,7 +51,8 @@ func Pooled(tb testing.TB, databaseURL string) string {
 
 	var said strings.Builder
 	for lines := bufio.NewScanner(log); lines.Scan(); {
-		if said.WriteString(lines.Text() + "\n"); strings.Contains(lines.Text(), "process up") {
+		said.WriteString(lines.Text() + "\n")
+		if strings.Contains(lines.Text(), "process up") {
 			go func() { _, _ = io.Copy(io.Discard, log) }()
 			return address(port, strings.TrimPrefix(direct.Path, "/"))
 		}

@@ -86,7 +86,8 @@ func findPrograms(tb testing.TB) string {
 
 func create(programs, setting string) (_ *Server, err error) {
 	s := &Server{programs: programs}
-	if s.folder, err = newFolder(); err != nil {
+	s.folder, err = newFolder()
+	if err != nil {
 		return nil, err
 	}
 	defer func() {
@@ -94,14 +95,16 @@ func create(programs, setting string) (_ *Server, err error) {
 			s.remove()
 		}
 	}()
-	if s.Port, err = freePort(); err != nil {
+	s.Port, err = freePort()
+	if err != nil {
 		return nil, err
 	}
 	if err := s.run("initdb", "--username=postgres", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync"); err != nil {
 		return nil, err
 	}
 	// The odd time zone shows up any time that is stored without one.
-	settings := fmt.Sprintf("listen_addresses='127.0.0.1'\nport=%d\nunix_socket_directories=''\nmax_connections=300\nmax_prepared_transactions=4\ntimezone='Asia/Bangkok'\n%s\n", s.Port, setting)
+	settings := fmt.Sprintf("listen_addresses='127.0.0.1'\nport=%d\nunix_socket_directories=''\nmax_connections=300\n"+
+		"max_prepared_transactions=4\ntimezone='Asia/Bangkok'\n%s\n", s.Port, setting)
 	if err := os.WriteFile(filepath.Join(s.folder, "data", "postgresql.auto.conf"), []byte(settings), 0o600); err != nil {
 		return nil, err
 	}
@@ -109,7 +112,8 @@ func create(programs, setting string) (_ *Server, err error) {
 }
 
 func (s *Server) run(program string, args ...string) error {
-	command := exec.CommandContext(context.Background(), filepath.Join(s.programs, program), append([]string{"-D", filepath.Join(s.folder, "data")}, args...)...)
+	command := exec.CommandContext(context.Background(), filepath.Join(s.programs, program),
+		append([]string{"-D", filepath.Join(s.folder, "data")}, args...)...)
 	command.Dir = s.folder
 	unprivileged(command)
 	if output, err := command.CombinedOutput(); err != nil {

@@ -47,7 +47,8 @@ func Parse(address string) (*pgxpool.Config, error) {
 		} else if isURL {
 			separator = "?"
 		}
-		if config, err = parse(strings.TrimSuffix(address, "&") + separator + "sslmode=" + mode); err != nil {
+		config, err = parse(strings.TrimSuffix(address, "&") + separator + "sslmode=" + mode)
+		if err != nil {
 			return nil, err
 		}
 	}

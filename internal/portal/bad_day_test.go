@@ -32,7 +32,8 @@ func TestHeldDeliveriesSayWhatHoldsThemAndTheBannerKeepsItsCause(t *testing.T) {
 	link := newLink(c, "")
 	c.Post("T/endpoints/shop/replay", `{"which":"all"}`).Want(http.StatusAccepted, `{}`)
 
-	endpoint := v.get(link+"/endpoints/shop").want(http.StatusOK, "503 Service Unavailable", "What to try", "31 deliveries", "not even a replay")
+	endpoint := v.get(link+"/endpoints/shop").
+		want(http.StatusOK, "503 Service Unavailable", "What to try", "31 deliveries", "not even a replay")
 	v.get(link+"/deliveries/"+path.Base(held)).want(http.StatusOK, "It is held until <time", "Retry-After")
 	v.with("Accept-Language", "tr").get(link+"/events/held").want(http.StatusOK, "</time> tarihine kadar bekletiliyor")
 	v.get(link+"/deliveries/"+path.Base(head)).want(http.StatusOK, "Only the first 4,096 bytes")

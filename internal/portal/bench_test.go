@@ -44,11 +44,14 @@ func writeHistory(b *testing.B, file string, count int) {
 	if _, err := db.ExecContext(b.Context(), fmt.Sprintf(`BEGIN;
 		WITH RECURSIVE counted(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM counted WHERE n < %[1]d)
 		INSERT INTO events (pos, tenant, sequence, id, type, occurred_at, delivery_count, data)
-			SELECT unixepoch() * 1000000 - (%[1]d - n) * (2592000000000 / %[1]d), tenant, n, printf('e%%09d', n), 'order.paid', 0, 1, X'7b7d' FROM counted, endpoints;
+			SELECT unixepoch() * 1000000 - (%[1]d - n) * (2592000000000 / %[1]d), tenant, n, printf('e%%09d', n),
+				'order.paid', 0, 1, X'7b7d' FROM counted, endpoints;
 		INSERT INTO attempts (pos, endpoint, started_at, duration, status_code, url)
 			SELECT pos, key, pos, 40000, iif(sequence %% 50, 200, 500), url FROM events, endpoints;
-		INSERT INTO outcomes (pos, endpoint, status, reason, ended_at) SELECT pos, endpoint, iif(status_code = 200, 'succeeded', 'failed'), '', pos FROM attempts;
-		INSERT INTO statistics SELECT endpoint, 3600000000, pos / 3600000000 * 3600000000, sum(status_code = 200), sum(status_code <> 200), count(*), sum(duration), max(duration)
+		INSERT INTO outcomes (pos, endpoint, status, reason, ended_at)
+			SELECT pos, endpoint, iif(status_code = 200, 'succeeded', 'failed'), '', pos FROM attempts;
+		INSERT INTO statistics SELECT endpoint, 3600000000, pos / 3600000000 * 3600000000,
+			sum(status_code = 200), sum(status_code <> 200), count(*), sum(duration), max(duration)
 			FROM attempts GROUP BY 3;
 		COMMIT`, count)); err != nil {
 		b.Fatal(err)

@@ -37,7 +37,8 @@ type firstSteps struct{ HasEndpoint bool }
 
 func showOverview(c *session) (err error) {
 	var o overview
-	if o.Backlog, err = c.support.Backlog(c.ctx); err != nil {
+	o.Backlog, err = c.support.Backlog(c.ctx)
+	if err != nil {
 		return err
 	}
 	o.Waited = max(time.Since(o.Backlog.Oldest), 0).Round(time.Second)
@@ -47,7 +48,8 @@ func showOverview(c *session) (err error) {
 		return err
 	}
 	o.FailingCount, o.Undelivered = troubles.Total()
-	if o.hostCards, err = c.hostCards(troubles, overviewCards); err != nil {
+	o.hostCards, err = c.hostCards(troubles, overviewCards)
+	if err != nil {
 		return err
 	}
 	tenants, err := c.tenantBacklogRows(troubles, service.PageRequest{Limit: overviewRows})
@@ -56,7 +58,8 @@ func showOverview(c *session) (err error) {
 	}
 	o.Tenants = tenants.Rows
 	if len(troubles) == 0 {
-		if o.FirstSteps, err = c.firstSteps(); err != nil {
+		o.FirstSteps, err = c.firstSteps()
+		if err != nil {
 			return err
 		}
 	}

@@ -21,7 +21,8 @@ func TestAFormOutlivesItsLink(t *testing.T) {
 	const leadsBack = `href="https://app.example/hooks?a=1&b=2"`
 	v.get(link+"/deliveries").want(http.StatusUnauthorized, leadsBack).wantNot("Nothing was saved")
 	v.post(link+"/new-endpoint", form).
-		want(http.StatusUnauthorized, "Nothing was saved", "https://shop.example/in", "order.paid\norder.sent", "Headers are left out", leadsBack).
+		want(http.StatusUnauthorized, "Nothing was saved", "https://shop.example/in", "order.paid\norder.sent",
+			"Headers are left out", leadsBack).
 		wantNot("hunter2").find(`(Depo &lt;/textarea&gt;&lt;b&gt;)`)
 	v.with("Accept-Language", "tr").post(link+"/new-endpoint", form).want(http.StatusUnauthorized, "Hiçbir şey kaydedilmedi", "Depo")
 	v.with("Sec-Fetch-Site", "cross-site").post(link+"/new-endpoint", form).want(http.StatusUnauthorized).wantNot("Depo")
@@ -42,7 +43,8 @@ func TestAFormOutlivesItsSession(t *testing.T) {
 	form := operator.get(console+"/event-type").form("name", "order.paid", "schema", `{"title":"an hour of work"}`)
 	operator.post(console+"/sign-out", form).want(http.StatusSeeOther)
 
-	refused := operator.post(console+"/event-type", form).want(http.StatusUnauthorized, "Nothing was saved", "an hour of work", `value="/event-type"`)
+	refused := operator.post(console+"/event-type", form).
+		want(http.StatusUnauthorized, "Nothing was saved", "an hour of work", `value="/event-type"`)
 	operator.post(console+"/sign-in", refused.form("key", apitest.AdminKey)).want(http.StatusSeeOther)
 	// The form is of the session before.
 	operator.post(console+"/event-type", form).want(http.StatusForbidden, "Nothing was saved", "an hour of work")

@@ -58,7 +58,8 @@ func showEndpoint(v *visit, id string, done outcome) error {
 	page.Signing, page.AlsoSigning = v.signingViews(endpoint)
 	v.followEndpoint(endpoint)
 	page.PollPath = v.server.Prefix + "/api/v1/tenants/" + url.PathEscape(endpoint.TenantID) + endpointPath(id) + "/poll"
-	if page.Statistics, err = v.reader.StatisticsIn(v.ctx, id, service.Window(v.query.Get("window")), v.viewersZone()); err != nil {
+	page.Statistics, err = v.reader.StatisticsIn(v.ctx, id, service.Window(v.query.Get("window")), v.viewersZone())
+	if err != nil {
 		return err
 	}
 	if err := page.addReplays(v); err != nil {
@@ -72,7 +73,8 @@ func showEndpoint(v *visit, id string, done outcome) error {
 		page.Recent = append(page.Recent, v.deliveryRow(delivery, ""))
 	}
 	if !v.isRefresh() {
-		if page.Examples, err = v.exampleTypes(endpoint); err != nil {
+		page.Examples, err = v.exampleTypes(endpoint)
+		if err != nil {
 			return err
 		}
 	}

@@ -140,7 +140,8 @@ func showForm(v *visit, form endpointForm, refused error) error {
 	}
 	if form.kind.IsDestination() {
 		form.NoBatches = true
-		if form.Destination, err = v.destinationForm(&form); err != nil {
+		form.Destination, err = v.destinationForm(&form)
+		if err != nil {
 			return err
 		}
 	}

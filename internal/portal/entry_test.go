@@ -26,7 +26,8 @@ func TestALinkOpensOnTheEndpointsInTheViewersLanguage(t *testing.T) {
 		"TR":                        {`lang="tr"`, "Uç nokta ekle"},
 		"de, tr-TR;q=0.8, en;q=0.5": {`lang="tr"`, "Uç nokta ekle"},
 	} {
-		opened := newVisitor(t, "Accept-Language", accepted).get(link).want(http.StatusOK, append(want, "https://shop.example/hooks?a=1&b=2")...).wantNot("other.example")
+		opened := newVisitor(t, "Accept-Language", accepted).get(link).want(http.StatusOK, append(want, "https://shop.example/hooks?a=1&b=2")...).
+			wantNot("other.example")
 		if cookie := opened.header.Get("Set-Cookie"); cookie != "" {
 			t.Errorf("the portal sets the cookie %s", cookie)
 		}
@@ -47,7 +48,8 @@ func TestEveryAddressKeepsThePrefix(t *testing.T) {
 	// Some proxies strip the prefix and some do not.
 	for _, base := range []string{s.URL, s.URL + prefix} {
 		shown := v.get(base + below + endpoint).want(http.StatusOK)
-		addresses := append(shown.find(`(?:href|src|action)="(/[^"]*)"`), v.post(base+below+endpoint+"/pause", shown.form()).header.Get("Location"))
+		addresses := append(shown.find(`(?:href|src|action)="(/[^"]*)"`),
+			v.post(base+below+endpoint+"/pause", shown.form()).header.Get("Location"))
 		for _, address := range append(addresses, v.get(base+"/console").find(`(?:href|src|action)="(/[^"]*)"`)...) {
 			if !strings.HasPrefix(address, prefix+"/") {
 				t.Errorf("%q leaves the prefix", address)
@@ -93,9 +95,11 @@ func TestTheOperatorsBrand(t *testing.T) {
 	v.get(s.URL+shown.find(`stylesheet" href="([^"]+)"`)[0]).want(http.StatusOK, "--accent: light-dark(#006644,")
 
 	for setting, portal := range map[string]ulak.PortalConfig{
-		"portal-accent": {Accent: "red;}"}, "portal-logo": {LogoFile: "https://app.example/logo.png"}, "portal-frame-origin": {FrameOrigins: []string{"*"}},
+		"portal-accent": {Accent: "red;}"}, "portal-logo": {LogoFile: "https://app.example/logo.png"},
+		"portal-frame-origin": {FrameOrigins: []string{"*"}},
 	} {
-		if _, err := ulak.Open(t.Context(), ulak.Config{DataDir: t.TempDir(), Portal: portal}); err == nil || !strings.Contains(err.Error(), setting) {
+		if _, err := ulak.Open(t.Context(), ulak.Config{DataDir: t.TempDir(), Portal: portal}); err == nil ||
+			!strings.Contains(err.Error(), setting) {
 			t.Errorf("a bad %s gives %v", setting, err)
 		}
 	}

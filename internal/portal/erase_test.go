@@ -18,5 +18,6 @@ func TestThePagesSayThatAnEventWasErased(t *testing.T) {
 	link := newLink(c, "")
 	v.get(link+"/events").want(http.StatusOK, "Erased")
 	v.get(link+"/events/e").want(http.StatusOK, "This event was erased")
-	v.get(link+"/deliveries/"+path.Base(delivery)).want(http.StatusOK, "This event was erased", "so this delivery was canceled").wantNot("/retry")
+	v.get(link+"/deliveries/"+path.Base(delivery)).want(http.StatusOK, "This event was erased", "so this delivery was canceled").
+		wantNot("/retry")
 }

@@ -31,5 +31,6 @@ func TestADeliveryShowsBothProfilesHeaders(t *testing.T) {
 	c := apitest.Start(t, ulak.Config{}).Client(t)
 	secret := c.Endpoint(apitest.NewReceiver(t).URL, `"alsoSignWith":"hummytummy"`).Text("alsoSecret")
 	delivery := c.Await(c.Delivery(c.Publish("a")), `{"status":"succeeded"}`).Text("id")
-	newVisitor(t).get(newLink(c, `{}`)+"/deliveries/"+delivery).want(200, "webhook-signature", "X-HummyTummy-Signature").wantNot("Ulak/1", secret)
+	newVisitor(t).get(newLink(c, `{}`)+"/deliveries/"+delivery).want(200, "webhook-signature", "X-HummyTummy-Signature").
+		wantNot("Ulak/1", secret)
 }

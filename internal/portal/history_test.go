@@ -33,7 +33,8 @@ func TestTheLogIsFilteredAndAFailureReplayed(t *testing.T) {
 		v.get(link+"/deliveries?status=failed&type=order.paid").want(http.StatusOK, "No delivery matches")
 
 		sent, delivery := good.Next(), link+"/deliveries/"+path.Base(paid)
-		v.get(delivery).want(http.StatusOK, "Authorization", sent.Header.Get("webhook-timestamp")).wantNot("hush", sent.Header.Get("webhook-signature"))
+		v.get(delivery).want(http.StatusOK, "Authorization", sent.Header.Get("webhook-timestamp")).
+			wantNot("hush", sent.Header.Get("webhook-signature"))
 		if body := v.get(delivery + "/body").body; body != sent.Body {
 			t.Errorf("the download is %s, but %s was sent", body, sent.Body)
 		}
@@ -54,14 +55,17 @@ func TestAnEditKeepsWhatTheFormDoesNotShow(t *testing.T) {
 	t.Parallel()
 	s := apitest.Serve(t, ulak.Config{})
 	c, v := s.Client(t), newVisitor(t)
-	endpoint := "/endpoints/" + c.Endpoint("https://shop.example/", `"headers":{"X-Key":"hush"}`, `"profile":"github"`, `"timeout":"3s"`).Text("id")
+	endpoint := "/endpoints/" +
+		c.Endpoint("https://shop.example/", `"headers":{"X-Key":"hush"}`, `"profile":"github"`, `"timeout":"3s"`).Text("id")
 	edit := newLink(c, "") + endpoint + "/edit"
 	shown := v.get(edit).want(http.StatusOK, "X-Key").wantNot("hush")
 
 	v.post(edit, shown.form("url", "https://moved.example/", "scope", "all", "description", "Typed with care")).
 		want(http.StatusUnprocessableEntity, "Enter them again", "Typed with care")
-	v.post(edit, shown.form("url", " https://shop.example/v2 ", "otherEvents", "order.*,\r\n invoice.issued", "rateLimit", "2.5")).want(http.StatusSeeOther)
-	c.Get("T"+endpoint).Want(http.StatusOK, `{"url":"https://shop.example/v2","events":["order.*","invoice.issued"],"rateLimit":2.5,"profile":"github","timeout":"3s"}`)
+	v.post(edit, shown.form("url", " https://shop.example/v2 ", "otherEvents", "order.*,\r\n invoice.issued", "rateLimit", "2.5")).
+		want(http.StatusSeeOther)
+	c.Get("T"+endpoint).Want(http.StatusOK,
+		`{"url":"https://shop.example/v2","events":["order.*","invoice.issued"],"rateLimit":2.5,"profile":"github","timeout":"3s"}`)
 	v.get(edit).want(http.StatusOK, "X-Key")
 }
 
@@ -81,6 +85,7 @@ func TestAPullEndpointIsShownAndEditedWithoutAURL(t *testing.T) {
 	v.get(link+"/deliveries/"+id).want(http.StatusOK, "Acknowledged").wantNot("POST ", "200 OK", "no body")
 
 	edit := link + "/endpoints/till/edit"
-	v.post(edit, v.get(edit).wantNot(`name="url"`, `name="rateLimit"`).form("scope", "all", "description", "The till")).want(http.StatusSeeOther)
+	v.post(edit, v.get(edit).wantNot(`name="url"`, `name="rateLimit"`).form("scope", "all", "description", "The till")).
+		want(http.StatusSeeOther)
 	c.Get("T/endpoints/till").Want(http.StatusOK, `{"kind":"pull","description":"The till"}`)
 }

@@ -16,16 +16,19 @@ import (
 
 func TestEveryPageIsLockedDown(t *testing.T) {
 	t.Parallel()
-	const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors "
+	const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; form-action 'self'; " +
+		"base-uri 'none'; frame-ancestors "
 	s := apitest.Serve(t, ulak.Config{Portal: ulak.PortalConfig{FrameOrigins: []string{" HTTPS://App.example/ "}}})
 	link, v := newLink(s.Client(t), ""), signIn(t, s.URL+"/console", apitest.AdminKey)
 	for address, ancestors := range map[string]string{
-		link: "'self' https://app.example", link + "/nothing": "'self' https://app.example", s.URL + "/portal/forged": "'self' https://app.example",
-		s.URL + "/console": "'none'", s.URL + "/console/nothing": "'none'",
+		link: "'self' https://app.example", link + "/nothing": "'self' https://app.example",
+		s.URL + "/portal/forged": "'self' https://app.example",
+		s.URL + "/console":       "'none'", s.URL + "/console/nothing": "'none'",
 	} {
 		header := v.get(address).wantNot(`style="`, `src="http`, `href="http`).header
 		for name, want := range map[string]string{
-			"Content-Security-Policy": policy + ancestors, "Referrer-Policy": "no-referrer", "Cache-Control": "no-store", "X-Content-Type-Options": "nosniff",
+			"Content-Security-Policy": policy + ancestors, "Referrer-Policy": "no-referrer", "Cache-Control": "no-store",
+			"X-Content-Type-Options": "nosniff",
 		} {
 			if got := header.Get(name); got != want {
 				t.Errorf("%s has %s: %s, want %s", address, name, got, want)
@@ -42,7 +45,8 @@ func TestNoFormActsWithoutItsPageOrItsRights(t *testing.T) {
 	delivery := strings.TrimPrefix(c.Delivery(c.Publish("order.paid")), "T")
 	before := c.Get("T/endpoints").Body
 	link, other := newLink(c, ""), newLink(s.Client(t), "")
-	own, others := v.get(link+"/new-endpoint").form("which", "all", "period", "1h"), v.get(other+"/new-endpoint").form("which", "all", "period", "1h")
+	own, others := v.get(link+"/new-endpoint").form("which", "all", "period", "1h"), v.get(other+"/new-endpoint").
+		form("which", "all", "period", "1h")
 
 	actions := []string{delivery + "/retry"}
 	for _, action := range []string{"edit", "test", "rotate", "replay", "stop-replay", "pause", "resume", "end-overlap", "delete"} {
@@ -66,7 +70,8 @@ func TestOnlyAnOperatorUsesTheConsole(t *testing.T) {
 	s := apitest.Serve(t, ulak.Config{})
 	c, v, console := s.Client(t), newVisitor(t), s.URL+"/console"
 	stranger := v.get(console+"/keys").want(http.StatusUnauthorized, "Operator key")
-	v.post(console+"/sign-in", stranger.form("key", c.Key("webhooks:manage"))).want(http.StatusUnauthorized, "does not have the operator permission")
+	v.post(console+"/sign-in", stranger.form("key", c.Key("webhooks:manage"))).
+		want(http.StatusUnauthorized, "does not have the operator permission")
 	v.post(console+"/sign-in", stranger.form("key", path.Base(newLink(c, "")))).want(http.StatusUnauthorized, "unknown")
 	v.post(console+"/new-key", stranger.form("permissions", "operator")).want(http.StatusUnauthorized)
 	for then, want := range map[string]string{"/keys": "/console/keys", "//elsewhere.example": "/console", "/../portal": "/console"} {
@@ -76,7 +81,9 @@ func TestOnlyAnOperatorUsesTheConsole(t *testing.T) {
 	}
 
 	operator := signIn(t, console, apitest.AdminKey)
-	for _, action := range []string{"/new-key", "/portal", "/event-type", "/event-type/delete", "/keys/1/revoke", "/outbox/1/retry", "/outbox/1/delete", "/sign-out"} {
+	for _, action := range []string{
+		"/new-key", "/portal", "/event-type", "/event-type/delete", "/keys/1/revoke", "/outbox/1/retry", "/outbox/1/delete", "/sign-out",
+	} {
 		operator.post(console+action, stranger.form("permissions", "operator")).want(http.StatusForbidden, "did not come from this page")
 	}
 	c.Get("/api/v1/api-keys").Want(http.StatusOK, `{"data":[{"permissions":["webhooks:manage"]}]}`)

@@ -26,7 +26,10 @@ type visitor struct {
 
 // newVisitor keeps no cookies, and sends headers given as a name and a value each.
 func newVisitor(tb testing.TB, headers ...string) visitor {
-	v := visitor{tb, &http.Client{Timeout: 30 * time.Second, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}, http.Header{}}
+	v := visitor{
+		tb, &http.Client{Timeout: 30 * time.Second, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }},
+		http.Header{},
+	}
 	return v.with(headers...)
 }
 

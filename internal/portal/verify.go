@@ -23,7 +23,8 @@ func showVerification(v *visit) error {
 	}
 	page := verifyPage{Endpoints: known.listed}
 	if id := v.query.Get("endpoint"); id != "" {
-		if page.Endpoint, err = v.reader.Endpoint(v.ctx, id); err != nil {
+		page.Endpoint, err = v.reader.Endpoint(v.ctx, id)
+		if err != nil {
 			return err
 		}
 		if known.byID[id] == nil {
@@ -36,11 +37,13 @@ func showVerification(v *visit) error {
 		v.speakOf(page.Endpoint.Kind)
 	}
 	signer := page.Endpoint
-	if page.Second = v.query.Get("signature") == "second" && signer != nil && signer.AlsoSignWith != ""; page.Second {
+	page.Second = v.query.Get("signature") == "second" && signer != nil && signer.AlsoSignWith != ""
+	if page.Second {
 		second := webhook.EndpointSettings{Profile: signer.AlsoSignWith}
 		signer = &webhook.Endpoint{EndpointSettings: second, Credentials: signer.Credentials.Also()}
 	}
-	if page.Verification, err = v.server.Service.Verification(signer); err != nil {
+	page.Verification, err = v.server.Service.Verification(signer)
+	if err != nil {
 		return err
 	}
 	chosen := slices.IndexFunc(page.Samples, func(s service.Sample) bool { return strings.EqualFold(s.Language, v.query.Get("language")) })

@@ -58,7 +58,8 @@ func (s *server) handleVisit(pattern string, serve func(*visit) error) {
 		}
 		v := &visit{exchange: x, principal: auth.Visitor(link)}
 		x.ctx = service.ActingAs(x.ctx, v.principal, "portal")
-		if v.reader, err = s.Service.Reader(v.principal, link.TenantID); err != nil {
+		v.reader, err = s.Service.Reader(v.principal, link.TenantID)
+		if err != nil {
 			return err
 		}
 		tenant, err := v.reader.Tenant(x.ctx)

@@ -17,7 +17,8 @@ import (
 
 // Whatever loads gives a JSON body and sendable headers, and notices a changed body.
 func FuzzTemplates(f *testing.F) {
-	f.Add(`{"id":"{{id}}","n":{{sequence}},"data":{{data}}}`, "t={{sent-at.unix}},{{signature}}", "{{sent-at.unix}}.{{body}}", "order.created", `{"a":1}`)
+	f.Add(`{"id":"{{id}}","n":{{sequence}},"data":{{data}}}`, "t={{sent-at.unix}},{{signature}}", "{{sent-at.unix}}.{{body}}",
+		"order.created", `{"a":1}`)
 	f.Add(`{{data}}`, "{{signature}}", "{{body}}", "a", `"text"`)
 	f.Add(`["\\{{type}}", "\u00{{id}}"]`, "{{type}};{{signature}}", "{{body}}{{type}}", "\"\\\n", `-1`)
 	f.Add(`{"{{type}}":"{{occurred-at.rfc3339}}"}`, "({{signature}}", "{{ body }}}}", "\"\\\n", `null`)
@@ -78,7 +79,8 @@ func FuzzVerify(f *testing.F) {
 			if !slices.ContainsFunc(names, signedBy) {
 				t.Errorf("accepted %s", body)
 			}
-		} else if matching := slices.DeleteFunc(slices.Clone(reasons), func(reason error) bool { return !errors.Is(err, reason) }); len(matching) != 1 {
+		} else if matching := slices.DeleteFunc(slices.Clone(reasons),
+			func(reason error) bool { return !errors.Is(err, reason) }); len(matching) != 1 {
 			t.Errorf("%v has the reasons %v", err, matching)
 		}
 	})

@@ -63,7 +63,8 @@ func TestHomeMadeSignatures(t *testing.T) {
 			base64.RawURLEncoding.EncodeToString(mac(sha512.New, key, "{}"))},
 		{"{{signature}},{{sent-at.unix}}", `encoding = "hex-upper", prefix = "", separator = ",", content = "{{body}}{{sent-at.unix}}"`,
 			fmt.Sprintf("%X,1767225600", mac(sha256.New, key, "{}1767225600"))},
-		{"ts={{sent-at.rfc3339-ms}};id={{id}};{{signature}}", `prefix = "h1=", separator = ";", content = "v0\n{{id}}\n{{sent-at.rfc3339-ms}}\n{{body}}"`,
+		{"ts={{sent-at.rfc3339-ms}};id={{id}};{{signature}}",
+			`prefix = "h1=", separator = ";", content = "v0\n{{id}}\n{{sent-at.rfc3339-ms}}\n{{body}}"`,
 			"ts=2026-01-01T00:00:00.250Z;id=evt_1;h1=" + base64Of(mac(sha256.New, key, "v0\nevt_1\n2026-01-01T00:00:00.250Z\n{}"))},
 	} {
 		p := custom(t, fmt.Sprintf("body = '{{data}}'\nsecret.key = 'text'\nheaders.X-Sig = %q\nsignature = {%s}", c.header, c.signature))
@@ -92,7 +93,9 @@ func TestHeaderSpellingOnTheWire(t *testing.T) {
 	if err := req.Write(&wire); err != nil {
 		t.Fatal(err)
 	}
-	for _, line := range []string{"User-Agent: Shop/2", "Content-Type: application/cloudevents+json", "X-API-version: 7", "webhook-id: evt_1"} {
+	for _, line := range []string{
+		"User-Agent: Shop/2", "Content-Type: application/cloudevents+json", "X-API-version: 7", "webhook-id: evt_1",
+	} {
 		name, _, _ := strings.Cut(strings.ToLower(line), " ")
 		if !strings.Contains(wire.String(), "\r\n"+line+"\r\n") || strings.Count(strings.ToLower(wire.String()), name) != 1 {
 			t.Errorf("want %q once in\n%s", line, &wire)
@@ -102,7 +105,9 @@ func TestHeaderSpellingOnTheWire(t *testing.T) {
 
 func TestSetsHeader(t *testing.T) {
 	p := builtin(t, "standard")
-	for name, want := range map[string]bool{"WEBHOOK-ID": true, "user-agent": true, "Content-Type": true, "Authorization": false, "svix-id": false} {
+	for name, want := range map[string]bool{
+		"WEBHOOK-ID": true, "user-agent": true, "Content-Type": true, "Authorization": false, "svix-id": false,
+	} {
 		if got := p.SetsHeader(name); got != want {
 			t.Errorf("%s: got %v", name, got)
 		}

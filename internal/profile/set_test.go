@@ -35,7 +35,8 @@ extra-headers.X-Parent = "1"
 	if !child.SetsHeader("X-Parent") || !child.SetsHeader("X-Child") || child.SetsHeader("webhook-sequence") {
 		t.Error("the child has the wrong headers")
 	}
-	if parent.SetsHeader("X-Child") || !parent.SetsHeader("webhook-sequence") || standard.SetsHeader("X-Parent") || standard.Timeout != 15*time.Second {
+	if parent.SetsHeader("X-Child") || !parent.SetsHeader("webhook-sequence") || standard.SetsHeader("X-Parent") ||
+		standard.Timeout != 15*time.Second {
 		t.Error("a profile changed its parent")
 	}
 }
@@ -118,13 +119,14 @@ func wantLoadError(t *testing.T, document, want string) {
 
 func TestBadDocuments(t *testing.T) {
 	for document, want := range map[string]string{
-		"\n[profiles.own":                              "not valid TOML at line 2",
-		"[profiles.own]\n[profiles.own]":               "not valid TOML",
-		"\xff\xfe[\x00":                                "save it as UTF-8",
-		"profiles = 1":                                 "profiles: must be a table",
-		"[[profiles.own]]":                             "profiles.own: must be a table",
-		`[profiles."my shop"]`:                         `profile name "my shop" must be`,
-		"[profiles.stripe]":                            `profiles.stripe: a built-in profile cannot be redefined; choose another name and set extends = "stripe"`,
+		"\n[profiles.own":                "not valid TOML at line 2",
+		"[profiles.own]\n[profiles.own]": "not valid TOML",
+		"\xff\xfe[\x00":                  "save it as UTF-8",
+		"profiles = 1":                   "profiles: must be a table",
+		"[[profiles.own]]":               "profiles.own: must be a table",
+		`[profiles."my shop"]`:           `profile name "my shop" must be`,
+		"[profiles.stripe]": `profiles.stripe: a built-in profile cannot be redefined; ` +
+			`choose another name and set extends = "stripe"`,
 		"[profiles.Stripe]":                            "a built-in profile cannot be redefined",
 		"[profiles.own]\n[profiles.Own]":               "profiles.Own and profiles.own differ only in letter case",
 		"profiles.a.extends = 'A'":                     "profiles.a.extends: a → a is a cycle",
@@ -163,7 +165,8 @@ func TestBadKeys(t *testing.T) {
 		{`body = '"{{tenantId}}"'`, `body: "{{tenantId}}" is not a placeholder here; use one of id, type, tenant-id`},
 		{`body = '{{sent-at.unix}}'`, `body: "{{sent-at.unix}}" is not a placeholder here`},
 		{`headers.X-Id = "{{id}}"`, "headers: no header holds {{signature}}"},
-		{`headers = { X-Sig = "{{signature}}", X-Meta = "{{sent-at.unix}},{{type}}-{{id}}" }`, "headers: receivers cannot take the headers apart"},
+		{`headers = { X-Sig = "{{signature}}", X-Meta = "{{sent-at.unix}},{{type}}-{{id}}" }`,
+			"headers: receivers cannot take the headers apart"},
 		{`headers.host = "h.example"`, "headers.host: this header belongs to the HTTP connection"},
 		{`extra-headers.Content-Length = "1"`, "extra-headers.Content-Length: this header belongs"},
 		{`extra-headers.TE = "trailers"`, "extra-headers.TE: this header belongs"},

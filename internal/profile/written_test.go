@@ -17,7 +17,8 @@ auto-pause = { failures = 0 }`))
 		t.Fatal(err)
 	}
 	describe := func(p *Profile) string {
-		return fmt.Sprint(p.Recipe(), p.body, p.headers, string(p.TestData), p.Timeout, p.Retry, p.AutoPause, p.Statuses, p.CircuitBreaker, p.RotationOverlap, p.HTTPSOnly, p.secret.format([secretBytes]byte{0xfb}))
+		return fmt.Sprint(p.Recipe(), p.body, p.headers, string(p.TestData), p.Timeout, p.Retry, p.AutoPause, p.Statuses, p.CircuitBreaker,
+			p.RotationOverlap, p.HTTPSOnly, p.secret.format([secretBytes]byte{0xfb}))
 	}
 	for _, name := range set.Names() {
 		original, _ := set.Get(name)

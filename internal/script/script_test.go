@@ -198,7 +198,8 @@ func TestCheck(t *testing.T) {
 	if fault := faultOf(t, pool.Check(t.Context(), "acme", handling("  if ) {}"))); fault.Line != 2 || fault.Column != 6 {
 		t.Errorf("got %+v, want line 2 and column 6", fault)
 	}
-	if fault := faultOf(t, pool.Check(t.Context(), "acme", "function transform(w) { return w }")); !strings.Contains(fault.Message, "handler") {
+	if fault := faultOf(t,
+		pool.Check(t.Context(), "acme", "function transform(w) { return w }")); !strings.Contains(fault.Message, "handler") {
 		t.Errorf("got %+v, want it to name the missing handler", fault)
 	}
 }

@@ -64,7 +64,8 @@ func (k *Keyring) Seal(plain, boundTo []byte) (keyID string, sealed []byte) {
 func (k *Keyring) Open(keyID string, sealed, boundTo []byte) ([]byte, error) {
 	found, ok := k.find(keyID)
 	if !ok {
-		return nil, fmt.Errorf("a value was sealed with the encryption key whose id is %q, and no --encryption-key has that id; add that key", keyID)
+		return nil, fmt.Errorf("a value was sealed with the encryption key whose id is %q, and no --encryption-key has that id; add that key",
+			keyID)
 	}
 	plain, err := found.aead.Open(nil, nil, sealed, boundTo)
 	if err != nil {

@@ -27,7 +27,9 @@ func keyring(t *testing.T, keys ...string) *Keyring {
 func TestStoredFormatOpensWithEverySpellingOfTheKey(t *testing.T) {
 	sealed, _ := hex.DecodeString(vectorSealed)
 	urlSafe := strings.NewReplacer("+", "-", "/", "_").Replace(vectorKey)
-	for _, key := range []string{vectorKey, " \t" + vectorKey + "\r\n", strings.TrimSuffix(vectorKey, "="), urlSafe, strings.TrimSuffix(urlSafe, "=")} {
+	for _, key := range []string{
+		vectorKey, " \t" + vectorKey + "\r\n", strings.TrimSuffix(vectorKey, "="), urlSafe, strings.TrimSuffix(urlSafe, "="),
+	} {
 		plain, err := keyring(t, key).Open(vectorKeyID, sealed, []byte("acme/endpoint-1"))
 		if err != nil || string(plain) != "whsec_example" {
 			t.Errorf("key %q opened %q, %v", key, plain, err)
@@ -90,7 +92,8 @@ func TestBadKeysAreNamedButNotShown(t *testing.T) {
 		"\n":                     "0 bytes",
 	} {
 		_, err := NewKeyring([]string{NewKey(), key})
-		if err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "--encryption-key 2") || strings.Contains(err.Error(), key) {
+		if err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "--encryption-key 2") ||
+			strings.Contains(err.Error(), key) {
 			t.Errorf("key %q: %v, want %q", key, err, want)
 		}
 	}

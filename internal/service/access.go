@@ -103,11 +103,13 @@ func reaches(p auth.Principal, tenantID string) bool {
 // permit answers for another tenant as if it did not exist, so a token learns nothing about it.
 func permit(p auth.Principal, permission webhook.Permission, tenantIDs ...string) error {
 	if !p.Can(permission) {
-		return webhook.Errorf(webhook.KindForbidden, "permission_denied", "this needs the permission %s, which the token does not have", permission)
+		return webhook.Errorf(webhook.KindForbidden, "permission_denied",
+			"this needs the permission %s, which the token does not have", permission)
 	}
 	for _, tenantID := range tenantIDs {
 		if tenantID == "" {
-			return webhook.Invalid("tenant_required", "tenantId", "no tenant is named; give tenantId, or the Ulak-Tenant header where the route has no tenant")
+			return webhook.Invalid("tenant_required", "tenantId",
+				"no tenant is named; give tenantId, or the Ulak-Tenant header where the route has no tenant")
 		}
 		if !reaches(p, tenantID) {
 			return webhook.NotFound("tenant", tenantID)

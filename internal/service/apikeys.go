@@ -27,7 +27,8 @@ func (o Operator) CreateAPIKey(ctx context.Context, request KeyRequest) (key web
 	if err := webhook.CheckLabel("name", key.Name, longestName); err != nil {
 		return key, "", err
 	}
-	if key.Permissions, err = auth.ParsePermissions(request.Permissions); err != nil {
+	key.Permissions, err = auth.ParsePermissions(request.Permissions)
+	if err != nil {
 		return key, "", err
 	}
 	if request.ExpiresAt != nil {
@@ -44,10 +45,12 @@ func (o Operator) CreateAPIKey(ctx context.Context, request KeyRequest) (key web
 			return key, "", err
 		}
 		if key.TenantID == webhook.OperatorTenant {
-			return key, "", webhook.Invalid("invalid_tenant_id", "tenantId", "only the operator can reach the tenant %s; use an operator key", webhook.OperatorTenant)
+			return key, "", webhook.Invalid("invalid_tenant_id", "tenantId", "only the operator can reach the tenant %s; use an operator key",
+				webhook.OperatorTenant)
 		}
 		if slices.Contains(key.Permissions, webhook.PermissionOperator) {
-			return key, "", webhook.Invalid("invalid_permission", "permissions", "an operator key cannot be bound to a tenant; drop tenantId or the permission")
+			return key, "", webhook.Invalid("invalid_permission", "permissions",
+				"an operator key cannot be bound to a tenant; drop tenantId or the permission")
 		}
 		if slices.Contains(key.Permissions, webhook.PermissionSupport) {
 			return key, "", webhook.Invalid("invalid_permission", "permissions",
@@ -60,7 +63,8 @@ func (o Operator) CreateAPIKey(ctx context.Context, request KeyRequest) (key web
 		}
 	}
 	if err = o.service.store.CreateAPIKey(ctx, &key); err == nil {
-		o.service.audit(o.actor, "key.created", "key", key.ID, "name", key.Name, "permissions", key.Permissions, "tenant", key.TenantID, "endpoint", key.EndpointID)
+		o.service.audit(o.actor, "key.created", "key", key.ID, "name", key.Name, "permissions", key.Permissions, "tenant", key.TenantID,
+			"endpoint", key.EndpointID)
 	}
 	return key, token, err
 }

@@ -70,7 +70,8 @@ func (c Catalog) OpenAPI(ctx context.Context, profileName string) ([]byte, error
 func (o Operator) CreateEventType(ctx context.Context, name string, fields EventTypeChange) (webhook.EventType, error) {
 	return o.saveEventType(ctx, name, fields, func(exists bool) error {
 		if exists {
-			return webhook.Errorf(webhook.KindConflict, "event_type_exists", "the catalog already has %s; change it with PUT or PATCH", webhook.Quote(name))
+			return webhook.Errorf(webhook.KindConflict, "event_type_exists", "the catalog already has %s; change it with PUT or PATCH",
+				webhook.Quote(name))
 		}
 		return nil
 	})
@@ -93,7 +94,9 @@ func (o Operator) UpdateEventType(ctx context.Context, name string, patch EventT
 	})
 }
 
-func (o Operator) saveEventType(ctx context.Context, name string, c EventTypeChange, allow func(exists bool) error) (none webhook.EventType, err error) {
+func (o Operator) saveEventType(
+	ctx context.Context, name string, c EventTypeChange, allow func(exists bool) error,
+) (none webhook.EventType, err error) {
 	s := o.service
 	name = strings.TrimSpace(name)
 	if err := webhook.CheckEventType("name", name, s.limits.EventTypeLength); err != nil {

@@ -44,10 +44,12 @@ func (m Manager) check(ctx context.Context, c *webhook.EndpointPatch, currentPro
 			return err
 		}
 	}
-	if c.Channels.Value, err = checkLabels("channels", c.Channels.Value, m.service.limits); err != nil {
+	c.Channels.Value, err = checkLabels("channels", c.Channels.Value, m.service.limits)
+	if err != nil {
 		return err
 	}
-	if c.Filter.Value, err = checkFilter(c.Filter.Value); err != nil {
+	c.Filter.Value, err = checkFilter(c.Filter.Value)
+	if err != nil {
 		return err
 	}
 	if err := c.Check(); err != nil {

@@ -127,7 +127,8 @@ func (s *Service) applyDestination(p *webhook.EndpointPatch, e *webhook.Endpoint
 	if p.Credentials.Given {
 		credentials = nil
 	}
-	if credentials, err = completeValues("credentials", fields.Credentials, credentials, p.Credentials); err != nil {
+	credentials, err = completeValues("credentials", fields.Credentials, credentials, p.Credentials)
+	if err != nil {
 		return false, err
 	}
 	err = kind.Check(destination.Settings{Config: config, Credentials: credentials})

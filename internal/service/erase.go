@@ -49,7 +49,8 @@ func (e Eraser) EraseEvent(ctx context.Context, id string) error {
 // finished in the background.
 func (e Eraser) EraseTag(ctx context.Context, tag string) (Erasure, error) {
 	if tag == "" {
-		return Erasure{}, webhook.Invalid("tag_required", "tag", "no tag is given; name the events to erase with ?tag=, or delete the tenant to erase all")
+		return Erasure{}, webhook.Invalid("tag_required", "tag",
+			"no tag is given; name the events to erase with ?tag=, or delete the tenant to erase all")
 	}
 	erasure, err := e.reader.service.store.EraseTag(ctx, e.reader.tenantID, tag, erasurePatience)
 	if erasure.Events > 0 {

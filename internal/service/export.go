@@ -26,7 +26,9 @@ func secretUnreadable(e *webhook.Endpoint) error {
 
 // ExportEndpoints is Endpoints, but fails if secrets are wanted and one is missing, so that no export lacks it unnoticed.
 // Secrets need the operator.
-func (o Support) ExportEndpoints(ctx context.Context, tenantID string, withSecrets bool, page PageRequest) (Page[*webhook.Endpoint], error) {
+func (o Support) ExportEndpoints(
+	ctx context.Context, tenantID string, withSecrets bool, page PageRequest,
+) (Page[*webhook.Endpoint], error) {
 	if withSecrets {
 		if err := permit(o.caller, webhook.PermissionOperator); err != nil {
 			return Page[*webhook.Endpoint]{}, err

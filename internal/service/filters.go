@@ -16,7 +16,8 @@ const (
 
 // checkFilter tidies an expression. An empty one is no filter.
 func checkFilter(expression string) (_ string, err error) {
-	if expression = strings.TrimSpace(strings.ReplaceAll(expression, "\r\n", "\n")); expression != "" {
+	expression = strings.TrimSpace(strings.ReplaceAll(expression, "\r\n", "\n"))
+	if expression != "" {
 		_, err = filter.Compile(expression)
 	}
 	return expression, err
@@ -38,7 +39,8 @@ func (r Reader) TryFilter(ctx context.Context, expression, eventType string, lim
 	if *limit < 1 || *limit > mostTrials {
 		return nil, webhook.Invalid("invalid_value", "limit", "limit must be from 1 to %d", mostTrials)
 	}
-	if expression = strings.TrimSpace(expression); expression == "" {
+	expression = strings.TrimSpace(expression)
+	if expression == "" {
 		return nil, webhook.Invalid("missing_filter", "filter", "filter is empty; give an expression, such as data.total > 100")
 	}
 	compiled, err := filter.Compile(expression)
@@ -52,7 +54,8 @@ func (r Reader) TryFilter(ctx context.Context, expression, eventType string, lim
 	var trials []Trial
 	for _, event := range recent.Items {
 		whole := *event
-		if whole.Data, err = r.service.store.EventData(ctx, event); err != nil {
+		whole.Data, err = r.service.store.EventData(ctx, event)
+		if err != nil {
 			return nil, err
 		} else if whole.Data == nil {
 			continue

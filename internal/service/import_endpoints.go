@@ -76,7 +76,8 @@ func (s *Service) checkEndpointRecord(ctx context.Context, rules egress.URLRules
 	}
 	r.Patch.OAuth2.Value.TokenURL = tokenURL
 	if r.kind == webhook.PushEndpoint {
-		if url, err = rules.CheckURL(ctx, url, false); err != nil {
+		url, err = rules.CheckURL(ctx, url, false)
+		if err != nil {
 			return err
 		}
 		_, r.httpsRefusal = rules.CheckURL(ctx, url, true)

@@ -41,13 +41,16 @@ func newOperator(t *testing.T, names fakeResolver) Operator {
 	check(err)
 	t.Cleanup(func() { check(opened.Close()) })
 	return Operator{Support{service: New(Options{
-		Store: opened, Profiles: profiles, DefaultProfile: "standard", Sender: kinds.Sender{Network: egress.NewNetwork(egress.Options{Resolver: names})},
+		Store: opened, Profiles: profiles, DefaultProfile: "standard",
+		Sender: kinds.Sender{Network: egress.NewNetwork(egress.Options{Resolver: names})},
 		Limits: webhook.DefaultLimits(), Log: log,
 	})}}
 }
 
 func TestImportAppliesTheURLRules(t *testing.T) {
-	operator := newOperator(t, fakeResolver{"public.example": {netip.MustParseAddr("11.0.0.1")}, "private.example": {netip.MustParseAddr("10.1.2.3")}})
+	operator := newOperator(t, fakeResolver{
+		"public.example": {netip.MustParseAddr("11.0.0.1")}, "private.example": {netip.MustParseAddr("10.1.2.3")},
+	})
 	text := func(value string) Change[string] { return Change[string]{Given: value != "", Value: value} }
 	for _, step := range []struct{ id, url, tokenURL, profile, want string }{
 		{id: "a", url: "https://private.example/", want: "forbidden_address"},

@@ -60,7 +60,8 @@ func (m Manager) TestWithExample(ctx context.Context, id, eventType string) (web
 		if err := endpoint.Blocked.Refuse("type", event.Type); err != nil {
 			return webhook.Attempt{}, err
 		}
-		if event.Data, err = m.example(ctx, event.Type); err != nil {
+		event.Data, err = m.example(ctx, event.Type)
+		if err != nil {
 			return webhook.Attempt{}, err
 		}
 	}

@@ -64,7 +64,8 @@ func (s *Service) setAsidePage(
 	limit := sized(request).Limit
 	query := webhook.SetAsideQuery{SetAsideFilter: filter, Before: uuid.Max, Limit: limit + 1, ContentUpTo: contentUpTo}
 	if request.Cursor != "" {
-		if query.Before, err = uuid.Parse(request.Cursor); err != nil {
+		query.Before, err = uuid.Parse(request.Cursor)
+		if err != nil {
 			return page, webhook.Invalid("invalid_cursor", "cursor",
 				"cursor is not one that this list gave out; pass nextCursor unchanged, or leave it out to start again")
 		}

@@ -82,7 +82,8 @@ func (r Reader) Summaries(ctx context.Context, endpoints []*webhook.Endpoint) ([
 func (o Support) Summaries(ctx context.Context, endpoints []*webhook.Endpoint) (all []Statistics, err error) {
 	all = make([]Statistics, len(endpoints))
 	for i, endpoint := range endpoints {
-		if all[i], err = o.service.statistics(ctx, endpoint, LastDay, time.UTC, countedInList); err != nil {
+		all[i], err = o.service.statistics(ctx, endpoint, LastDay, time.UTC, countedInList)
+		if err != nil {
 			return nil, err
 		}
 	}

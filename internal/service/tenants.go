@@ -1,7 +1,6 @@
 package service
 
 import (
-	"cmp"
 	"context"
 	"strings"
 
@@ -38,7 +37,10 @@ func (o Operator) PutTenant(ctx context.Context, tenant webhook.Tenant) (webhook
 	if err := webhook.CheckLabel("name", tenant.Name, longestName); err != nil {
 		return tenant, err
 	}
-	if err := cmp.Or(checkEndpointLimit("limits.endpoints", tenant.MaxEndpoints), checkPublishRate("limits.publishRate", tenant.PublishRate)); err != nil {
+	if err := checkEndpointLimit("limits.endpoints", tenant.MaxEndpoints); err != nil {
+		return tenant, err
+	}
+	if err := checkPublishRate("limits.publishRate", tenant.PublishRate); err != nil {
 		return tenant, err
 	}
 	if err := tenant.Metadata.Check(); err != nil {
@@ -50,7 +52,8 @@ func (o Operator) PutTenant(ctx context.Context, tenant webhook.Tenant) (webhook
 func checkPublishRate(field string, rate *int) error {
 	const highest = 1_000_000
 	if rate != nil && (*rate < 1 || *rate > highest) {
-		return webhook.Invalid("invalid_value", field, "%s must be from 1 to %d events a second, or null for the deployment's limit", field, highest)
+		return webhook.Invalid("invalid_value", field, "%s must be from 1 to %d events a second, or null for the deployment's limit",
+			field, highest)
 	}
 	return nil
 }

@@ -102,7 +102,8 @@ func (s *Store) UpdateEndpoint(
 ) (*webhook.Endpoint, error) {
 	var endpoint *webhook.Endpoint
 	err := s.write(ctx, []string{tenantID}, func(ctx context.Context, t *txn) (err error) {
-		if endpoint, err = s.findEndpoint(ctx, t, tenantID, id); err != nil {
+		endpoint, err = s.findEndpoint(ctx, t, tenantID, id)
+		if err != nil {
 			return err
 		}
 		before, credentials := *endpoint, toJSON(endpoint.Credentials)

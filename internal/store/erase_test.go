@@ -57,8 +57,10 @@ func TestErasingATagOutlastsARestart(t *testing.T) {
 
 		n = n.restart()
 		n.complete(n.ErasureStep())
-		equal(t, "kept", column[string](n, "SELECT id FROM ulak.events WHERE data IS NOT NULL ORDER BY id"), []string{"later", "neighbour", "untagged"})
-		equal(t, "pending, canceled and jobs", []int{n.count("queue"), n.count("outcomes WHERE reason = 'erased'"), n.count("erasures")}, []int{2, many, 0})
+		equal(t, "kept", column[string](n, "SELECT id FROM ulak.events WHERE data IS NOT NULL ORDER BY id"),
+			[]string{"later", "neighbour", "untagged"})
+		equal(t, "pending, canceled and jobs", []int{n.count("queue"), n.count("outcomes WHERE reason = 'erased'"), n.count("erasures")},
+			[]int{2, many, 0})
 		equal(t, "asked again", must(n.EraseTag(n.ctx, "acme", "user:7", time.Minute))(t), store.Erasure{Events: many + 1, Done: true})
 	})
 }
@@ -88,7 +90,8 @@ func TestOnlyTheSameDataRepeatsAnErasedEvent(t *testing.T) {
 			plain := column[[]byte](n, `SELECT fingerprint FROM ulak.events WHERE id = $1 AND fingerprint IS NOT NULL
 				UNION ALL SELECT fingerprint FROM ulak.idempotency_keys WHERE event_id = $1`, first.EventID)[0]
 			check(t, n.EraseEvent(n.ctx, "acme", first.EventID))
-			equal(t, "plain digests left", n.count("events WHERE fingerprint = $1", plain)+n.count("idempotency_keys WHERE fingerprint = $1", plain), 0)
+			equal(t, "plain digests left",
+				n.count("events WHERE fingerprint = $1", plain)+n.count("idempotency_keys WHERE fingerprint = $1", plain), 0)
 			equal(t, "the same again", n.publish(*p), repeatOf(first))
 			p.Event.Data = []byte(`2`)
 			refused(t, n.tryPublish(*p), code)
@@ -100,7 +103,8 @@ func TestRetainDataCountsFromTheLastDelivery(t *testing.T) {
 	everywhere(t, func(t *testing.T, n *node) {
 		forAnHour := func(p *store.Publication) { p.Event.RetainData = time.Hour }
 		a, b, h := n.addEndpoint("acme", "a"), n.addEndpoint("acme", "b"), n.join()
-		n.publish(event("acme", "sent", forAnHour), event("acme", "unsent", forAnHour, onlyTo("nobody")), event("acme", "plain", onlyTo("nobody")))
+		n.publish(event("acme", "sent", forAnHour), event("acme", "unsent", forAnHour, onlyTo("nobody")),
+			event("acme", "plain", onlyTo("nobody")))
 		keptAfter := func(wait time.Duration, want ...string) {
 			t.Helper()
 			n.age(wait)

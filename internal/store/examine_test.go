@@ -16,7 +16,8 @@ func TestExamine(t *testing.T) {
 		n.publish(event("acme", "e"))
 		n.exec("UPDATE ulak.lanes SET due_at = 1")
 		c := must(store.Examine(n.ctx, n.db))(t)
-		equal(t, "sealed, pending, neglected and paused", []int{c.SealedWith[c.KnownKeys[0]], int(c.Backlog.Size), c.Neglected, c.Paused}, []int{2, 2, 2, 1})
+		equal(t, "sealed, pending, neglected and paused", []int{c.SealedWith[c.KnownKeys[0]], int(c.Backlog.Size), c.Neglected, c.Paused},
+			[]int{2, 2, 2, 1})
 		equal(t, "newest", c.Newest, n.history("acme")[0].AcceptedAt)
 		if db, ok := n.db.Database.(*postgres.DB); ok {
 			n.join()

@@ -97,7 +97,9 @@ func idsOf(jobs []store.Job) []string {
 }
 
 func resultOf(e *webhook.Endpoint, job store.Job, status webhook.DeliveryStatus) *store.Result {
-	attempt := &webhook.Attempt{StartedAt: time.Now().UTC().Truncate(time.Microsecond), URL: e.URL, Manual: job.ManualKey != 0, StatusCode: 200}
+	attempt := &webhook.Attempt{
+		StartedAt: time.Now().UTC().Truncate(time.Microsecond), URL: e.URL, Manual: job.ManualKey != 0, StatusCode: 200,
+	}
 	result := &store.Result{Lane: laneOf(e), Job: job, Attempt: attempt, Status: status}
 	if status != webhook.DeliverySucceeded {
 		attempt.StatusCode, attempt.Failure = 500, webhook.FailureStatus

@@ -21,7 +21,8 @@ const (
 
 	tenantKeysByID   = `SELECT coalesce((SELECT key FROM ulak.tenants WHERE id = w.name AND deleted_at = 0), 0)` + probes
 	tenantKeysByUID  = `SELECT coalesce((SELECT key FROM ulak.tenants WHERE uid = w.name AND uid <> '' AND deleted_at = 0), 0)` + probes
-	endpointKeysByID = `SELECT coalesce((SELECT CASE WHEN p.id = w.name AND p.tenant = w.tenant AND p.deleted_at = 0 THEN p.key END FROM ulak.endpoints p
+	endpointKeysByID = `SELECT coalesce((SELECT CASE WHEN p.id = w.name AND p.tenant = w.tenant AND p.deleted_at = 0 THEN p.key END
+		FROM ulak.endpoints p
 		WHERE (p.id, p.tenant) >= (w.name, w.tenant) ORDER BY p.id, p.tenant, p.deleted_at LIMIT 1), 0)` + probes
 	endpointKeysByUID = `SELECT coalesce((SELECT CASE WHEN p.uid = w.name AND p.tenant = w.tenant THEN p.key END FROM ulak.endpoints p
 		WHERE p.uid <> '' AND (p.uid, p.tenant) >= (w.name, w.tenant) ORDER BY p.uid, p.tenant LIMIT 1), 0)` + probes

@@ -177,7 +177,8 @@ func TestBacklogIsReadInWindows(t *testing.T) {
 		past, future := time.Now().Add(-time.Minute).Truncate(time.Microsecond), time.Now().Add(time.Hour).UTC().Truncate(time.Microsecond)
 		for i, job := range jobs[:10] {
 			result := retryIn(e, job, 0)
-			if result.NextAt = past; i >= 7 {
+			result.NextAt = past
+			if i >= 7 {
 				result.NextAt = future
 			}
 			h.record(result)

@@ -171,7 +171,8 @@ func (n *node) rows() map[string]int {
 	n.t.Helper()
 	counts := map[string]int{}
 	for _, table := range []string{
-		"tenants", "endpoints", "events", "event_tags", "idempotency_keys", "queue", "outcomes", "attempts", "manual_retries", "lanes", "replays", "api_keys", "retained",
+		"tenants", "endpoints", "events", "event_tags", "idempotency_keys", "queue", "outcomes", "attempts", "manual_retries", "lanes", "replays",
+		"api_keys", "retained",
 	} {
 		if count := n.count(table); count > 0 {
 			counts[table] = count

@@ -10,7 +10,8 @@ func TestAnAllowanceHoldsItsRateAndIsForgottenOnceFull(t *testing.T) {
 	var a allowances
 	now, accepted := time.Unix(1, 0), 0
 	for range 10_000 {
-		if now = now.Add(time.Millisecond); a.spend(map[string]demand{"busy": {rate: 50, events: 1}}, now) == nil {
+		now = now.Add(time.Millisecond)
+		if a.spend(map[string]demand{"busy": {rate: 50, events: 1}}, now) == nil {
 			accepted++
 		}
 	}

@@ -14,7 +14,9 @@ import (
 func TestEventComesBackAsPublished(t *testing.T) {
 	everywhere(t, func(t *testing.T, n *node) {
 		e := n.addEndpoint("acme", "a")
-		payloads := []string{`{"z":1, "a":2}`, `{"i":9007199254740993,"x":1e308,"p":1.10}`, `{"s":"a\u0000b"}`, `"<b>&é İıŞğ 🎉"`, `null`, "\x00\xff'\\"}
+		payloads := []string{
+			`{"z":1, "a":2}`, `{"i":9007199254740993,"x":1e308,"p":1.10}`, `{"s":"a\u0000b"}`, `"<b>&é İıŞğ 🎉"`, `null`, "\x00\xff'\\",
+		}
 		for i, data := range payloads {
 			p := event("acme", strconv.Itoa(i), carrying(data), tagged(`it's "$1", {NULL}\`, "ulak.İ"), inChain("NULL"), onlyTo("a", "b"))
 			p.Event.OccurredAt = time.Date(1969, 7, 20, 23, 17, 0, 123456000, time.FixedZone("", 3*3600))
@@ -123,7 +125,9 @@ func TestRepeatMustBeTheSameEvent(t *testing.T) {
 		equal(t, "repeated receipt", n.publish(event("acme", "", keyed("k"))), repeatOf(first))
 		equal(t, "repeated receipt", n.publish(event("acme", "own")), webhook.Receipt{EventID: "own", Repeat: true})
 		for _, differently := range []eventOption{
-			carrying(`{ }`), typed("order.paid"), tagged("t"), inChain("c"), onlyTo("a"), func(p *store.Publication) { p.Event.OccurredAt = time.Now() },
+			carrying(`{ }`), typed("order.paid"), tagged("t"), inChain("c"), onlyTo("a"), func(p *store.Publication) {
+				p.Event.OccurredAt = time.Now()
+			},
 		} {
 			refused(t, n.tryPublish(event("acme", "", keyed("k"), differently)), "idempotency_key_reused")
 			refused(t, n.tryPublish(event("acme", "own", differently)), "event_id_reused")
@@ -148,7 +152,9 @@ func TestBatchIsAllOrNothing(t *testing.T) {
 			equal(t, "rows", n.rows(), before)
 		}
 		receipts := must(n.Publish(n.ctx, []store.Publication{event("acme", "x"), event("new", "x"), event("acme", "x")}))(t)
-		equal(t, "receipts", receipts, []webhook.Receipt{{EventID: "x", DeliveryCount: 1}, {EventID: "x"}, {EventID: "x", DeliveryCount: 1, Repeat: true}})
+		equal(t, "receipts", receipts, []webhook.Receipt{
+			{EventID: "x", DeliveryCount: 1}, {EventID: "x"}, {EventID: "x", DeliveryCount: 1, Repeat: true},
+		})
 		equal(t, "history", n.eventIDs("acme"), []string{"taken", "x"})
 	})
 }

@@ -38,13 +38,15 @@ func (n *node) poll(e *webhook.Endpoint) string {
 
 func (n *node) ack(e *webhook.Endpoint, eventIDs ...string) int {
 	n.t.Helper()
-	return must(n.Acknowledge(n.ctx, laneOf(e), mapped(eventIDs, func(id string) webhook.Position { return n.delivery(e, id).Ref.Position })))(n.t)
+	return must(n.Acknowledge(n.ctx, laneOf(e),
+		mapped(eventIDs, func(id string) webhook.Position { return n.delivery(e, id).Ref.Position })))(n.t)
 }
 
 // lapse lets the visibility timeout of every hand-out pass.
 func (n *node) lapse() {
 	n.t.Helper()
-	n.exec("UPDATE ulak.queue SET due_at = due_at - $1 WHERE due_at < 9223372036854775807 AND pos IN (SELECT pos FROM ulak.hand_outs)", time.Hour.Microseconds())
+	n.exec("UPDATE ulak.queue SET due_at = due_at - $1 WHERE due_at < 9223372036854775807 AND pos IN (SELECT pos FROM ulak.hand_outs)",
+		time.Hour.Microseconds())
 	n.exec("UPDATE ulak.hand_outs SET expires_at = started_at")
 }
 
@@ -85,7 +87,8 @@ func TestHandOutsLapseAndLateAcknowledgementsCount(t *testing.T) {
 func TestPollsKeepOrder(t *testing.T) {
 	everywhere(t, func(t *testing.T, n *node) {
 		e := n.addEndpoint("acme", "e", pulled, ordered)
-		n.publish(event("acme", "a1", inChain("a")), event("acme", "a2", inChain("a")), event("acme", "b1", inChain("b")), event("acme", "a3", inChain("a")))
+		n.publish(event("acme", "a1", inChain("a")), event("acme", "a2", inChain("a")), event("acme", "b1", inChain("b")),
+			event("acme", "a3", inChain("a")))
 		equal(t, "heads", n.poll(e), "a1 b1")
 		n.ack(e, "b1")
 		n.lapse()
@@ -152,7 +155,8 @@ func TestDeliveriesThatNobodyPollsForEnd(t *testing.T) {
 		n.complete(n.UnpolledStep(time.Hour))
 		equal(t, "within the hold", n.story(e, "left"), "pending")
 		n.complete(n.UnpolledStep(-time.Minute))
-		equal(t, "past it", []string{n.story(e, "out"), n.story(e, "left"), n.story(push, "left")}, []string{"pending", "failed not_polled", "pending"})
+		equal(t, "past it", []string{n.story(e, "out"), n.story(e, "left"), n.story(push, "left")},
+			[]string{"pending", "failed not_polled", "pending"})
 	})
 }
 

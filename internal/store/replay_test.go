@@ -29,8 +29,10 @@ func TestReplayScopes(t *testing.T) {
 		n.publish(event("acme", "earlier"))
 		e, h := n.addEndpoint("acme", "a", subscribed("order.*", "auth.*")), n.join()
 		bystanders := []*webhook.Endpoint{n.addEndpoint("acme", "b"), n.addEndpoint("other", "a")}
-		n.publish(event("acme", "dead1"), event("acme", "dead2"), event("acme", "dead3"), event("acme", "sent"), event("acme", "waiting"), event("other", "dead1"),
-			event("acme", "blocked", typed("auth.login")), event("acme", "unwanted", typed("invoice.paid")), event("acme", "untargeted", onlyTo("b")))
+		n.publish(event("acme", "dead1"), event("acme", "dead2"), event("acme", "dead3"), event("acme", "sent"), event("acme", "waiting"),
+			event("other", "dead1"),
+			event("acme", "blocked", typed("auth.login")), event("acme", "unwanted", typed("invoice.paid")),
+			event("acme", "untargeted", onlyTo("b")))
 		n.setStatus(e, webhook.EndpointDisabled)
 		n.publish(event("acme", "while-disabled"))
 		refused(t, errorOf(n.StartReplay(n.ctx, "acme", "a", webhook.ReplayAll, store.Period{})), "endpoint_disabled")

@@ -121,7 +121,8 @@ func TestManualRetryChangesADeliveryOnlyBySucceeding(t *testing.T) {
 			equal(t, "after a failure", fmt.Sprint(got.Status, got.NextAttemptAt), fmt.Sprint(before.Status, before.NextAttemptAt))
 			h.finish(e, webhook.DeliverySucceeded, manual[1])
 			got = n.delivery(e, id)
-			equal(t, "after a success", fmt.Sprintf("%s %q %d %t", got.Status, got.Reason, got.AttemptCount, got.LastAttempt.Manual), `succeeded "" 3 true`)
+			equal(t, "after a success", fmt.Sprintf("%s %q %d %t", got.Status, got.Reason, got.AttemptCount, got.LastAttempt.Manual),
+				`succeeded "" 3 true`)
 		}
 		equal(t, "work left", n.count("queue")+n.count("manual_retries"), 0)
 	})
@@ -133,7 +134,9 @@ func TestManualSuccessWinsOverADeadLetterInTheSameCommit(t *testing.T) {
 		for _, id := range []string{"manual-first", "manual-last"} {
 			n.publish(event("acme", id))
 			check(t, n.retry(e, id))
-			results := []*store.Result{resultOf(e, h.lane(e).Manual[0], webhook.DeliverySucceeded), resultOf(e, h.ready(e)[0], webhook.DeliveryFailed)}
+			results := []*store.Result{
+				resultOf(e, h.lane(e).Manual[0], webhook.DeliverySucceeded), resultOf(e, h.ready(e)[0], webhook.DeliveryFailed),
+			}
 			if id == "manual-last" {
 				slices.Reverse(results)
 			}
@@ -178,7 +181,8 @@ func checkAllowance(t *testing.T, nodes ...*node) {
 		}
 		return nodes[i%len(nodes)].RecordTest(n.ctx, &webhook.Endpoint{TenantID: "acme"}, "test", 5)
 	}), map[string]int{"": 5, "rate_limited": 7})
-	if refusal, _ := errors.AsType[*webhook.Error](n.RecordTest(n.ctx, &webhook.Endpoint{TenantID: "acme"}, "test", 5)); refusal == nil || refusal.RetryAfter <= 0 || refusal.RetryAfter > time.Minute {
+	if refusal, _ := errors.AsType[*webhook.Error](n.RecordTest(n.ctx, &webhook.Endpoint{TenantID: "acme"}, "test", 5)); refusal == nil ||
+		refusal.RetryAfter <= 0 || refusal.RetryAfter > time.Minute {
 		t.Errorf("past the allowance: %+v", refusal)
 	}
 	check(t, n.RecordTest(n.ctx, &webhook.Endpoint{TenantID: "other"}, "test", 5))

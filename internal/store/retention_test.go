@@ -17,7 +17,8 @@ func TestRetentionKeepsWhatIsUnfinishedOrRecent(t *testing.T) {
 	everywhere(t, func(t *testing.T, n *node) {
 		a, b, h := n.addEndpoint("acme", "a"), n.addEndpoint("acme", "b"), n.join()
 		n.publishMany(300, event("acme", "", onlyTo("a"), tagged("t")))
-		n.publish(event("acme", "half-sent", tagged("t")), event("acme", "ended-lately"), event("acme", "retried", onlyTo("a")), event("acme", "", typed("auth.login")))
+		n.publish(event("acme", "half-sent", tagged("t")), event("acme", "ended-lately"), event("acme", "retried", onlyTo("a")),
+			event("acme", "", typed("auth.login")))
 		h.finish(a, webhook.DeliverySucceeded, h.ready(a)...)
 		check(t, n.retry(a, "retried"))
 		n.age(retention + time.Hour)
@@ -111,7 +112,8 @@ func TestMaintenanceRunsItsJobs(t *testing.T) {
 		defer func() { stop(); <-stopped }()
 		replay := n.startReplay(replayed, webhook.ReplayMissing, store.Period{})
 		eventually(t, "every job", func() bool {
-			return must(n.Replay(n.ctx, "replayed", replay.ID))(t).Status == webhook.ReplayCompleted && n.delivery(paused, "e").Status == webhook.DeliveryFailed &&
+			return must(n.Replay(n.ctx, "replayed", replay.ID))(t).Status == webhook.ReplayCompleted &&
+				n.delivery(paused, "e").Status == webhook.DeliveryFailed &&
 				n.count("tenants") == 3 && n.count("events") == 2 && n.count("idempotency_keys") == 0
 		})
 	})

@@ -17,7 +17,8 @@ func (s *Store) checkKeyring(ctx context.Context) error {
 	isGiven := func(id string) bool { return slices.Contains(given, id) }
 	var known []string
 	check := func(ctx context.Context, db Reader) (err error) {
-		if known, err = query.All(ctx, db, query.ScanValue[string], `SELECT id FROM ulak.sealing_keys`); err != nil {
+		known, err = query.All(ctx, db, query.ScanValue[string], `SELECT id FROM ulak.sealing_keys`)
+		if err != nil {
 			return err
 		}
 		if len(known) > 0 && !slices.ContainsFunc(known, isGiven) {
@@ -29,7 +30,8 @@ func (s *Store) checkKeyring(ctx context.Context) error {
 				return err
 			}
 			if sealed > 0 {
-				return fmt.Errorf("encryption-key: the secrets of %d endpoints are sealed with key %s, which was not given; repeat the setting with that key too", sealed, id)
+				return fmt.Errorf("encryption-key: the secrets of %d endpoints are sealed with key %s, which was not given; "+
+					"repeat the setting with that key too", sealed, id)
 			}
 		}
 		return nil

@@ -91,7 +91,9 @@ func TestQuietTenantsListsSeekByEndpointAndType(t *testing.T) {
 			}))(t)...)
 		}
 		plan := strings.Join(steps, "\n")
-		for _, wanted := range []string{"outcomes_unsuccessful_by_endpoint (endpoint=? AND status=?", "events_by_tenant_type (tenant=? AND type=?"} {
+		for _, wanted := range []string{
+			"outcomes_unsuccessful_by_endpoint (endpoint=? AND status=?", "events_by_tenant_type (tenant=? AND type=?",
+		} {
 			equal(t, "a step with "+wanted, strings.Contains(plan, wanted), true)
 		}
 		for _, unwanted := range []string{"queue_by_pos (pos>", "outcomes_unsuccessful (", "events_by_tenant (", "events_by_type ("} {

@@ -86,7 +86,8 @@ func (m *model) fill(h *holder, random *rand.Rand, tenantID string, endpointCoun
 	for part := range slices.Chunk(batch, 250) {
 		n.publish(part...)
 	}
-	positions := column[webhook.Position](n, "SELECT pos FROM ulak.events WHERE tenant = (SELECT key FROM ulak.tenants WHERE id = $1) ORDER BY sequence", tenantID)
+	positions := column[webhook.Position](n,
+		"SELECT pos FROM ulak.events WHERE tenant = (SELECT key FROM ulak.tenants WHERE id = $1) ORDER BY sequence", tenantID)
 	accepted := column[int64](n, `SELECT COALESCE(NULLIF(accepted_at, 0), pos) FROM ulak.events
 		WHERE tenant = (SELECT key FROM ulak.tenants WHERE id = $1) ORDER BY sequence`, tenantID)
 	var results []*store.Result
@@ -134,7 +135,8 @@ func passes(e *webhook.Event, f store.HistoryFilter) bool {
 // filter sets the fields that the bits of mask name. It takes them from one delivery, so that something matches.
 func (m *model) filter(random *rand.Rand, tenantID string, mask int) (f store.HistoryFilter) {
 	d := pick(random, m.deliveries...)
-	for wantsRare := random.IntN(3) == 0; !unsetOr(tenantID, d.event.TenantID) || wantsRare && d.event.Type != "rare" && len(d.event.Tags) < 2; {
+	for wantsRare := random.IntN(3) == 0; !unsetOr(tenantID, d.event.TenantID) ||
+		wantsRare && d.event.Type != "rare" && len(d.event.Tags) < 2; {
 		d = pick(random, m.deliveries...)
 		wantsRare = wantsRare && random.IntN(5000) > 0
 	}
@@ -150,7 +152,8 @@ func (m *model) filter(random *rand.Rand, tenantID string, mask int) (f store.Hi
 		},
 		func() { f.Tag = append(slices.Clone(d.event.Tags), "absent")[0] },
 		func() {
-			f.Period = pick(random, store.Period{Since: at.Add(-margin())}, store.Period{Until: at.Add(margin())}, store.Period{Since: at.Add(-margin()), Until: at.Add(margin())})
+			f.Period = pick(random, store.Period{Since: at.Add(-margin())}, store.Period{Until: at.Add(margin())},
+				store.Period{Since: at.Add(-margin()), Until: at.Add(margin())})
 		},
 		func() {
 			f.Status = d.status

@@ -50,7 +50,8 @@ func onKinds(t *testing.T, test func(*testing.T, *site), kinds ...string) {
 			sites <- struct{}{}
 			t.Cleanup(func() { <-sites })
 			s := &site{t: t, keys: []string{seal.NewKey()}, blocked: webhook.Blocklist{"auth.", "user.password"}}
-			if s.pooled = kind == "pgbouncer"; kind == "sqlite" {
+			s.pooled = kind == "pgbouncer"
+			if kind == "sqlite" {
 				s.folder = t.TempDir()
 			} else {
 				s.use(borrowDatabase(t))
@@ -194,7 +195,8 @@ func allPages[T any](t *testing.T, limit int, list func(store.PageRequest) (stor
 	t.Helper()
 	for request := (store.PageRequest{Limit: limit}); ; {
 		page := must(list(request))(t)
-		if all, request.Cursor = append(all, page.Items...), page.Next; page.Next == "" {
+		all, request.Cursor = append(all, page.Items...), page.Next
+		if page.Next == "" {
 			return all
 		}
 	}

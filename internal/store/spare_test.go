@@ -42,7 +42,8 @@ func (s *site) empty() {
 }
 
 func (s *site) use(url string) {
-	if s.url, s.direct = url, url; s.pooled {
+	s.url, s.direct = url, url
+	if s.pooled {
 		s.url = pgtest.Pooled(s.t, url)
 	}
 }

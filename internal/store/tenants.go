@@ -143,7 +143,8 @@ func (s *Store) DeleteTenant(ctx context.Context, id string) error {
 		t.retireName(tenant.item.UID)
 		t.execOnCommit(`UPDATE ulak.tenants SET deleted_at = $2, name = '', uid = '', metadata = '', external_id = '' WHERE key = $1`,
 			key, t.changes.Now)
-		t.execOnCommit(`UPDATE ulak.endpoints SET deleted_at = $2, stopped_at = 0, `+wipeEndpoint+` WHERE tenant = $1 AND deleted_at = 0`, key, t.changes.Now)
+		t.execOnCommit(`UPDATE ulak.endpoints SET deleted_at = $2, stopped_at = 0, `+wipeEndpoint+` WHERE tenant = $1 AND deleted_at = 0`,
+			key, t.changes.Now)
 		t.execOnCommit(`DELETE FROM ulak.replays WHERE tenant = $1`, key)
 		t.execOnCommit(`DELETE FROM ulak.erasures WHERE tenant = $1`, key)
 		t.execOnCommit(`DELETE FROM ulak.contacts WHERE tenant = $1`, key)

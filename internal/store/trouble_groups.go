@@ -58,7 +58,8 @@ func pageOfLargest[T any](groups []troubleGroup, request PageRequest, size func(
 ) (page Page[T], err error) {
 	last := query.Mark{Major: query.Never, Minor: query.Never}
 	if request.Cursor != "" {
-		if last, err = query.ParseMark(request.Cursor); err != nil {
+		last, err = query.ParseMark(request.Cursor)
+		if err != nil {
 			return page, err
 		}
 	}

@@ -21,7 +21,8 @@ func (n *node) entriesRead(conn *pgx.Conn, table string) (read int) {
 func (n *node) stopAndHangUp(conn *pgx.Conn) {
 	n.stop()
 	eventually(n.t, "the node's connections to close", func() (closed bool) {
-		check(n.t, conn.QueryRow(n.ctx, `SELECT count(*) = 0 FROM pg_stat_activity WHERE datname = current_database() AND application_name LIKE 'ulak%'`).Scan(&closed))
+		check(n.t, conn.QueryRow(n.ctx,
+			`SELECT count(*) = 0 FROM pg_stat_activity WHERE datname = current_database() AND application_name LIKE 'ulak%'`).Scan(&closed))
 		return closed
 	})
 }
@@ -39,7 +40,9 @@ func TestListsReadOnlyTheirPageOfAnOnceBusyTenant(t *testing.T) {
 		n = s.start()
 		readSoFar := func() int { return n.entriesRead(conn, "events") + n.entriesRead(conn, "event_tags") }
 		before := readSoFar()
-		for _, filter := range []store.HistoryFilter{{}, {Types: []string{"old"}}, {Tag: "old"}, {Types: []string{"old"}, Tag: "old"}, {Types: []string{"new"}, Tag: "old"}} {
+		for _, filter := range []store.HistoryFilter{
+			{}, {Types: []string{"old"}}, {Tag: "old"}, {Types: []string{"old"}, Tag: "old"}, {Types: []string{"new"}, Tag: "old"},
+		} {
 			filter.TenantID = "once-busy"
 			must(n.Events(n.ctx, filter, store.PageRequest{Limit: 5}))(t)
 		}

@@ -17,7 +17,9 @@ func TestErrorsHaveTheFormsOfSvix(t *testing.T) {
 	c.Get(root+"/nothing").Want(404, `{"code":"not_found"}`)
 	c.Get(root+"/app//msg").Want(404, `{"code":"not_found"}`)
 	c.Delete(root+"/app").Want(405, `{"code":"method_not_allowed"}`)
-	for _, path := range []string{root + "/stream", root + "/stream/s/sink/", app + "/integration", app + "/endpoint/e/oauth", app + "/msg/expunge-all-contents"} {
+	for _, path := range []string{
+		root + "/stream", root + "/stream/s/sink/", app + "/integration", app + "/endpoint/e/oauth", app + "/msg/expunge-all-contents",
+	} {
 		c.Post(path, `{}`).Want(501, `{"code":"not_implemented"}`)
 	}
 	c.Post(app+"/msg", `{"eventType":`).Want(400, `{"code":"malformed_body"}`)
@@ -77,7 +79,8 @@ func TestAliases(t *testing.T) {
 		keyed := c.With("Idempotency-Key", "no alias")
 		keyed.Post(app+"/msg", `{"eventType":"a","payload":{}}`).Want(202, keyed.Post(app+"/msg", `{"eventType":"a","payload":{}}`).Body)
 		c.Get("T/events/"+c.Get(app+"/msg/m.1").Text("id")).Want(200, `{"type":"a"}`)
-		c.Patch(app+"/endpoint/e.1", `{"throttleRate":null}`).Want(200, `{"disabled":true,"eventTypes":["a"],"filterTypes":["a"],"rateLimit":null}`)
+		c.Patch(app+"/endpoint/e.1", `{"throttleRate":null}`).
+			Want(200, `{"disabled":true,"eventTypes":["a"],"filterTypes":["a"],"rateLimit":null}`)
 		c.Put(app+"/endpoint/e.1", `{"url":"https://h.example/"}`).Want(200, `{"uid":"e.1","disabled":false,"eventTypes":null}`)
 		c.Delete(app+"/endpoint/e.1").Want(204, "")
 		c.Post(app+"/endpoint", endpoint).Want(201, `{}`)
@@ -96,7 +99,8 @@ func TestListsPageBothWays(t *testing.T) {
 			}
 		}
 		for i := range 5 {
-			c.Post(app+"/msg", fmt.Sprintf(`{"eventType":"t%d","eventId":"m%[1]d","channels":["c%[1]d"],"tags":["g%[1]d"],"payload":{}}`, i)).Want(202, `{}`)
+			c.Post(app+"/msg", fmt.Sprintf(`{"eventType":"t%d","eventId":"m%[1]d","channels":["c%[1]d"],"tags":["g%[1]d"],"payload":{}}`, i)).
+				Want(202, `{}`)
 		}
 		c.Await("T/deliveries?status=pending", `{"data":[]}`)
 		for _, path := range []string{
@@ -125,7 +129,8 @@ func TestListsPageBothWays(t *testing.T) {
 		at := c.Get(app + "/msg/m3").Text("timestamp")
 		for _, path := range []string{app + "/msg?", app + "/endpoint/e0/msg?"} {
 			for filter, want := range map[string][]string{
-				"event_types=t1,t3": {"m3", "m1"}, "channel=c2": {"m2"}, "channel=C2": nil, "tag=g4": {"m4"}, "after=" + at: {"m4"}, "before=" + at: {"m2", "m1", "m0"},
+				"event_types=t1,t3": {"m3", "m1"}, "channel=c2": {"m2"}, "channel=C2": nil, "tag=g4": {"m4"}, "after=" + at: {"m4"},
+				"before=" + at: {"m2", "m1", "m0"},
 			} {
 				same(t, path+filter, c.Get(path+filter).Want(200, `{}`).Texts("data.*.eventId"), want...)
 			}

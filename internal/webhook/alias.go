@@ -17,7 +17,8 @@ func CheckAlias(field, alias string) error {
 
 // AliasTaken reports an alias that is already the id or the alias of another thing of its kind.
 func AliasTaken(noun, field, alias string) *Error {
-	refusal := Errorf(KindConflict, "alias_taken", "another %s is already known as %s; use that one, or choose another %s", noun, Quote(alias), field)
+	refusal := Errorf(KindConflict, "alias_taken", "another %s is already known as %s; use that one, or choose another %s", noun,
+		Quote(alias), field)
 	refusal.Field = field
 	return refusal
 }
@@ -32,7 +33,8 @@ func (m Metadata) Check() error {
 		size += len(name) + len(value)
 	}
 	if size > maxMetadataBytes {
-		return Invalid("limit_exceeded", "metadata", "the names and values of metadata can have at most %d bytes together; these have %d", maxMetadataBytes, size)
+		return Invalid("limit_exceeded", "metadata", "the names and values of metadata can have at most %d bytes together; these have %d",
+			maxMetadataBytes, size)
 	}
 	return nil
 }

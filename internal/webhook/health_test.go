@@ -18,7 +18,8 @@ func reported(result destination.Result) webhook.Attempt {
 }
 
 func TestFailuresCountUntilASuccess(t *testing.T) {
-	health := webhook.Health{}.Observe(failure, 7, start).Observe(reported(destination.Result{Outcome: destination.TimedOut}), 7, start.Add(time.Minute))
+	health := webhook.Health{}.Observe(failure, 7, start).
+		Observe(reported(destination.Result{Outcome: destination.TimedOut}), 7, start.Add(time.Minute))
 	want := webhook.Health{ConsecutiveFailures: 2, FailingSince: start, SoleFailure: 7, DownSince: start.Add(time.Minute)}
 	want.Cause.Failure = webhook.FailureDestination
 	if health != want {

@@ -34,10 +34,12 @@ func DefaultLimits() Limits {
 
 // DataTooLarge is the refusal of an event whose data is past the limit.
 func (l Limits) DataTooLarge() *Error {
-	return Errorf(KindTooLarge, "data_too_large", "an event's data can have at most %d bytes (max-data-size); send a reference to the data instead", l.DataBytes)
+	return Errorf(KindTooLarge, "data_too_large",
+		"an event's data can have at most %d bytes (max-data-size); send a reference to the data instead", l.DataBytes)
 }
 
 // BatchTooLarge is the refusal of a batch that is past either of its limits.
 func (l Limits) BatchTooLarge() *Error {
-	return Errorf(KindTooLarge, "batch_too_large", "a batch can have at most %d events (max-batch-events) and %d bytes (max-batch-size); split it", l.BatchEvents, l.BatchBytes)
+	return Errorf(KindTooLarge, "batch_too_large",
+		"a batch can have at most %d events (max-batch-events) and %d bytes (max-batch-size); split it", l.BatchEvents, l.BatchBytes)
 }

@@ -54,7 +54,8 @@ func CheckPattern(field, pattern string, limits Limits) error {
 		name = pattern[:len(pattern)-2]
 	}
 	if strings.Contains(name, "*") {
-		return Invalid("invalid_events", field, `%s is not a pattern; * stands alone or after a final dot or slash, as in "order.*"`, Quote(pattern))
+		return Invalid("invalid_events", field, `%s is not a pattern; * stands alone or after a final dot or slash, as in "order.*"`,
+			Quote(pattern))
 	}
 	return CheckEventType(field, name, limits.EventTypeLength)
 }
@@ -75,7 +76,8 @@ func (b Blocklist) Blocks(eventType string) string {
 // Refuse returns an error naming the prefix if eventType is blocked.
 func (b Blocklist) Refuse(field, eventType string) error {
 	if prefix := b.Blocks(eventType); prefix != "" {
-		return Invalid("blocked_event_type", field, "%s starts with the blocked prefix %q, and such events never leave Ulak; remove it", Quote(eventType), prefix)
+		return Invalid("blocked_event_type", field, "%s starts with the blocked prefix %q, and such events never leave Ulak; remove it",
+			Quote(eventType), prefix)
 	}
 	return nil
 }

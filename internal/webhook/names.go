@@ -28,7 +28,8 @@ func CheckID(field, id string) error {
 // CheckEventType refuses what cannot be an event type.
 func CheckEventType(field, eventType string, maxLength int) error {
 	if len(eventType) > maxLength {
-		return Invalid("limit_exceeded", field, "an event type can have at most %d characters (max-event-type-length); this one has %d", maxLength, len(eventType))
+		return Invalid("limit_exceeded", field, "an event type can have at most %d characters (max-event-type-length); this one has %d",
+			maxLength, len(eventType))
 	}
 	if strings.ContainsFunc(eventType, unicode.IsSpace) {
 		return Invalid("invalid_event_type", field,

@@ -36,10 +36,11 @@ func TestSchedules(t *testing.T) {
 		policy webhook.RetryPolicy
 		want   []time.Duration
 	}{
-		"three attempts":             {base, []time.Duration{s, 5 * s}},
-		"one attempt":                {base.With(webhook.RetryOverride{MaxAttempts: 1}), nil},
-		"the last wait repeats":      {base.With(webhook.RetryOverride{MaxAttempts: 5}), []time.Duration{s, 5 * s, 5 * s, 5 * s}},
-		"an endpoint's own waits":    {base.With(webhook.RetryOverride{Schedule: []webhook.Duration{webhook.Duration(9 * s)}}), []time.Duration{9 * s, 9 * s}},
+		"three attempts":        {base, []time.Duration{s, 5 * s}},
+		"one attempt":           {base.With(webhook.RetryOverride{MaxAttempts: 1}), nil},
+		"the last wait repeats": {base.With(webhook.RetryOverride{MaxAttempts: 5}), []time.Duration{s, 5 * s, 5 * s, 5 * s}},
+		"an endpoint's own waits": {base.With(webhook.RetryOverride{Schedule: []webhook.Duration{webhook.Duration(9 * s)}}),
+			[]time.Duration{9 * s, 9 * s}},
 		"a last attempt at the age":  {webhook.RetryPolicy{Schedule: schedule, MaxAge: 8 * s}, []time.Duration{s, 5 * s, 2 * s}},
 		"whichever limit is reached": {webhook.RetryPolicy{Schedule: schedule, MaxAge: 8 * s, MaxAttempts: 2}, []time.Duration{s}},
 	} {

@@ -28,7 +28,9 @@ func (*pushKind) Check(settings destination.Settings) error {
 }
 
 func (k *pushKind) Destination(endpoint destination.Endpoint) (destination.Destination, error) {
-	k.client = newClient(setup{Allow: []netip.Prefix{netip.MustParsePrefix("127.0.0.0/8")}, Resolver: fakenet.EmptyResolver{}, Dial: endpoint.Dial})
+	k.client = newClient(setup{
+		Allow: []netip.Prefix{netip.MustParsePrefix("127.0.0.0/8")}, Resolver: fakenet.EmptyResolver{}, Dial: endpoint.Dial,
+	})
 	statuses := Statuses{StatusRules: webhook.StatusRules{ClientErrorsFinal: true}}
 	return k.client.Destination(Endpoint{URL: endpoint.Config["url"], Statuses: statuses}), nil
 }

@@ -60,7 +60,8 @@ func TestHTTPSOnlyDoesNotBorrowAPlainConnection(t *testing.T) {
 	if attempt := client.Post(t.Context(), Request{URL: "http://public.example/"}); !attempt.Succeeded() {
 		t.Fatalf("%+v", attempt)
 	}
-	if attempt := client.Post(t.Context(), Request{URL: "http://public.example/", HTTPSOnly: true}); attempt.Failure != webhook.FailureForbidden {
+	if attempt := client.Post(t.Context(),
+		Request{URL: "http://public.example/", HTTPSOnly: true}); attempt.Failure != webhook.FailureForbidden {
 		t.Errorf("%+v", attempt)
 	}
 }

@@ -109,7 +109,8 @@ func TestFailuresAreExplainedWithoutSecrets(t *testing.T) {
 	}{
 		{"HTTP/1.1 500 hunter2\r\nContent-Length: 0\r\n\r\n", webhook.FailureStatus, "500 Internal Server Error"},
 		{"HTTP/1.1 101 OK\r\nConnection: upgrade\r\nUpgrade: websocket\r\n\r\n", webhook.FailureStatus, "101"},
-		{"HTTP/1.1 302 Found\r\nLocation: https://u:hunter2@h.example/new?token=hunter2\r\n\r\n", webhook.FailureRedirect, `"https://h.example/new"`},
+		{"HTTP/1.1 302 Found\r\nLocation: https://u:hunter2@h.example/new?token=hunter2\r\n\r\n", webhook.FailureRedirect,
+			`"https://h.example/new"`},
 		{"HTTP/1.1 307 Found\r\nLocation: /\xff\xc2\x85" + strings.Repeat("x", 5000) + "\r\n\r\n", webhook.FailureRedirect, `"/%FF`},
 		{"HTTP/1.1 304 Not Modified\r\n\r\n", webhook.FailureRedirect, "304"},
 		{"HTTP/1.1 200 OK\r\nX: " + strings.Repeat("x", 70<<10) + "\r\n\r\n", webhook.FailureConnection, "larger than 64 KiB"},

@@ -75,7 +75,9 @@ func throughProxy(t *testing.T, server *httptest.Server, user string) *Client {
 }
 
 func TestAPrivateProxyIsToldOnlyAddressesThatTheGuardPermits(t *testing.T) {
-	for url, tunnel := range map[string]string{"http://example.com/": "CONNECT 93.184.216.34:80", "https://example.com/": "CONNECT 93.184.216.34:443"} {
+	for url, tunnel := range map[string]string{
+		"http://example.com/": "CONNECT 93.184.216.34:80", "https://example.com/": "CONNECT 93.184.216.34:443",
+	} {
 		overTLS := strings.HasPrefix(url, "https")
 		server, asked := startProxy(t, startReceiver(t, overTLS, func(_ http.ResponseWriter, r *http.Request) {
 			if r.Host != "example.com" || r.Header.Get("Proxy-Authorization") != "" {
@@ -101,12 +103,17 @@ func TestAProxyFailureSaysWhyAndNeverGoesDirect(t *testing.T) {
 	server, _ := startProxy(t, nil, false)
 	unreachable, _ := egress.ParseProxy("proxy.internal:3128")
 	for says, client := range map[string]*Client{
-		"407":               throughProxy(t, server, "ulak:hunter2"),
-		"502 Bad Gateway":   throughProxy(t, server, "ulak:p%40ss"),
-		"cannot be reached": newClient(setup{Proxy: unreachable, Resolver: &fakenet.Network{Names: map[string][]string{"example.com": {"93.184.216.34"}}}, Dial: new(fakenet.Network).Dial}),
+		"407":             throughProxy(t, server, "ulak:hunter2"),
+		"502 Bad Gateway": throughProxy(t, server, "ulak:p%40ss"),
+		"cannot be reached": newClient(setup{
+			Proxy: unreachable, Resolver: &fakenet.Network{Names: map[string][]string{"example.com": {"93.184.216.34"}}},
+			Dial: new(fakenet.Network).Dial,
+		}),
 	} {
 		attempt := client.Post(t.Context(), Request{URL: "https://example.com/"})
-		leaks := slices.ContainsFunc([]string{"hunter2", "127.0.0.1", "proxy.internal"}, func(s string) bool { return strings.Contains(attempt.Error, s) })
+		leaks := slices.ContainsFunc([]string{"hunter2", "127.0.0.1", "proxy.internal"}, func(s string) bool {
+			return strings.Contains(attempt.Error, s)
+		})
 		if attempt.Failure != webhook.FailureProxy || !strings.Contains(attempt.Error, says) || leaks {
 			t.Errorf("%+v, want %q", attempt, says)
 		}

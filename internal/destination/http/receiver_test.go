@@ -38,7 +38,8 @@ func startReceiver(t testing.TB, http2 bool, handler http.HandlerFunc) *receiver
 		}
 	}
 	roots := x509.NewCertPool()
-	if r.EnableHTTP2 = http2; http2 {
+	r.EnableHTTP2 = http2
+	if http2 {
 		r.StartTLS()
 		roots.AddCert(r.Certificate())
 	} else {

@@ -45,7 +45,8 @@ func TestATokenIsFetchedOnceAndRenewedWhenItExpiresOrIsRefused(t *testing.T) {
 				}
 			})
 		}
-		if all.Wait(); issued.Load() != tokens {
+		all.Wait()
+		if issued.Load() != tokens {
 			t.Fatalf("%s: %d tokens were issued, want %d", when, issued.Load(), tokens)
 		}
 	}
@@ -82,7 +83,8 @@ func TestATokenFailureIsAFailedAttemptThatSaysWhy(t *testing.T) {
 	want := func(client *Client, request Request, says string) {
 		t.Helper()
 		attempt := client.Post(t.Context(), request)
-		if attempt.Failure != webhook.FailureToken || attempt.StatusCode != 0 || !strings.Contains(attempt.Error, says) || strings.Contains(attempt.Error, "hunter2") {
+		if attempt.Failure != webhook.FailureToken || attempt.StatusCode != 0 || !strings.Contains(attempt.Error, says) ||
+			strings.Contains(attempt.Error, "hunter2") {
 			t.Errorf("%+v, want %q", attempt, says)
 		}
 	}
@@ -103,7 +105,9 @@ func TestATokenFailureIsAFailedAttemptThatSaysWhy(t *testing.T) {
 	want(r.client, Request{URL: r.URL, OAuth2: grantAt(silent.URL), Timeout: 20 * time.Millisecond}, "no OAuth2 token")
 
 	network := &fakenet.Network{Names: map[string][]string{"rebound.example": {"10.0.0.5"}, "login.example": {"93.184.216.34"}}}
-	for url, says := range map[string]string{"https://rebound.example/": "--allow-network", "http://login.example/": "must start with https://"} {
+	for url, says := range map[string]string{
+		"https://rebound.example/": "--allow-network", "http://login.example/": "must start with https://",
+	} {
 		if _, err := clientOn(network).network.CheckTokenURL(t.Context(), url); err == nil || !strings.Contains(err.Error(), says) {
 			t.Errorf("saving %s: %v", url, err)
 		}

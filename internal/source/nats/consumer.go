@@ -40,7 +40,8 @@ func (s *Source) dial() (*nats.Conn, error) {
 
 // Look returns what would keep the stream from being read. It creates no consumer, and is not for a Source that runs.
 func (s *Source) Look(ctx context.Context) (err error) {
-	if s.conn, err = s.dial(); err != nil {
+	s.conn, err = s.dial()
+	if err != nil {
 		return err
 	}
 	defer s.conn.Close()

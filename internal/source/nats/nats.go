@@ -54,7 +54,8 @@ func (*Source) Check() error { return nil }
 // Connect looks the consumer up again, since it may have been deleted.
 func (s *Source) Connect(ctx context.Context, _ *slog.Logger) (_ public.Conn, err error) {
 	if s.conn == nil || s.conn.IsClosed() {
-		if s.conn, err = s.dial(); err != nil {
+		s.conn, err = s.dial()
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -38,11 +38,13 @@ func (o *Options) tidy() error {
 	case o.URL == "":
 		return errors.New("nats-url is required with the other nats settings; give one such as nats://127.0.0.1:4222")
 	case !areServers(o.URL):
-		return errors.New("nats-url cannot be read; write each server as nats://user:password@host:4222, with special characters percent-encoded and commas between servers")
+		return errors.New("nats-url cannot be read; write each server as nats://user:password@host:4222, " +
+			"with special characters percent-encoded and commas between servers")
 	case o.Stream == "":
 		return errors.New("nats-stream is required with nats-url; name the JetStream stream that holds the events")
 	case !isName(o.Stream):
-		return fmt.Errorf("nats-stream: %s is not a stream's name, which has no spaces and none of . * > / \\; a subject goes in nats-subject", webhook.Quote(o.Stream))
+		return fmt.Errorf("nats-stream: %s is not a stream's name, which has no spaces and none of . * > / \\; a subject goes in nats-subject",
+			webhook.Quote(o.Stream))
 	case !isName(o.Consumer):
 		return fmt.Errorf("nats-consumer: %s is not a consumer's name, which has no spaces and none of . * > / \\", webhook.Quote(o.Consumer))
 	case o.Subject != "" && !isSubject(o.Subject):
@@ -54,7 +56,8 @@ func (o *Options) tidy() error {
 // areServers also refuses a password whose comma, slash or the like would have part of it taken for a host, and logged.
 func areServers(list string) bool {
 	for server := range strings.SplitSeq(strings.TrimSuffix(list, ","), ",") {
-		if server = strings.TrimSpace(server); !strings.Contains(server, "://") {
+		server = strings.TrimSpace(server)
+		if !strings.Contains(server, "://") {
 			if strings.Contains(list, ",") && strings.Contains(list, "@") {
 				return false
 			}
@@ -74,7 +77,8 @@ func isName(name string) bool {
 }
 
 func isSubject(subject string) bool {
-	return !slices.Contains(strings.Split(subject, "."), "") && !strings.Contains(subject, ">.") && !strings.ContainsFunc(subject, unicode.IsSpace)
+	return !slices.Contains(strings.Split(subject, "."), "") && !strings.Contains(subject, ">.") &&
+		!strings.ContainsFunc(subject, unicode.IsSpace)
 }
 
 func (o *Options) checkCredentials() error {

@@ -46,7 +46,8 @@ func receiptOf(message public.Message) *receipt {
 
 func (r *reader) Fetch(ctx context.Context) (_ []public.Message, err error) {
 	if r.fetch == nil {
-		if r.fetch, err = r.startFetch(); err != nil {
+		r.fetch, err = r.startFetch()
+		if err != nil {
 			return nil, err
 		}
 	}

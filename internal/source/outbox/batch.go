@@ -58,7 +58,8 @@ func (o *Outbox) checkSize(r *row) *webhook.Error {
 	case r.dataBytes > o.limits.DataBytes:
 		return o.limits.DataTooLarge()
 	case r.otherBytes > mostOtherBytes:
-		return webhook.Errorf(webhook.KindTooLarge, "limit_exceeded", "the arguments other than data have %d bytes together; check their order, and shorten them", r.otherBytes)
+		return webhook.Errorf(webhook.KindTooLarge, "limit_exceeded",
+			"the arguments other than data have %d bytes together; check their order, and shorten them", r.otherBytes)
 	}
 	return nil
 }
@@ -66,7 +67,8 @@ func (o *Outbox) checkSize(r *row) *webhook.Error {
 // Nothing that a column can hold may fail to be read, or it would hold up the rows behind it. So a time is brought
 // within reach of an integer, though not within the years that an event may have, and an array is made flat and whole.
 const readRows = `SELECT position, published_at, tenant, type, data, id, coalesce(ordering_key, ''),
-		CASE WHEN occurred_at IS NOT NULL THEN (extract(epoch FROM least(greatest(occurred_at, '0100-01-01 BC'), '10100-01-01')) * 1000000)::bigint END,
+		CASE WHEN occurred_at IS NOT NULL
+			THEN (extract(epoch FROM least(greatest(occurred_at, '0100-01-01 BC'), '10100-01-01')) * 1000000)::bigint END,
 		ARRAY(SELECT coalesce(channel, '') FROM unnest(channels) channel), ARRAY(SELECT coalesce(tag, '') FROM unnest(tags) tag),
 		CASE WHEN retain_data IS NOT NULL THEN (least(greatest(extract(epoch FROM retain_data), -1), 3e9) * 1000000)::bigint END,
 		CASE WHEN deliver_at IS NOT NULL

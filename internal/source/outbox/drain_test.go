@@ -76,7 +76,8 @@ func TestABatchIsBoundedInBytes(t *testing.T) {
 		sizes = append(sizes, len(offers))
 		return r.intake.PublishEach(ctx, offers)
 	}))
-	r.app.exec(`SELECT ulak.publish('acme', 'a', to_json(repeat('x', size)), 'e' || size) FROM unnest(ARRAY[1000, 1001, 1002, 9000, 1003]) size`)
+	r.app.exec(`SELECT ulak.publish('acme', 'a', to_json(repeat('x', size)), 'e' || size) FROM unnest(ARRAY[1000, 1001, 1002, ` +
+		`9000, 1003]) size`)
 	r.wantEvents("e1000", "e1001", "e1002", "e9000", "e1003")
 	want(t, "batches", fmt.Sprint(sizes), "[2 1 1 1]")
 }
@@ -162,7 +163,8 @@ func TestSeveralDrainersKeepEachWritersOrderThroughHandovers(t *testing.T) {
 			if i%15 == 14 {
 				eventually(r.T, "some events", func() bool { return len(r.events()) > i })
 				stops[i/15]()
-				r.app.exec(`SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = current_database() AND application_name = 'ulak outbox'`)
+				r.app.exec(`SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = current_database() AND ` +
+					`application_name = 'ulak outbox'`)
 			}
 		}
 		eventually(r.T, "an empty outbox", func() bool { return r.app.text(`SELECT count(*) FROM ulak.outbox`) == "0" })
@@ -187,7 +189,8 @@ func TestTheSweepFindsRowsRestoredFromAnotherServer(t *testing.T) {
 func TestPollingPassesOverRowsThatVacuumCannotRemove(t *testing.T) {
 	r := directRig(t)
 	r.begin().exec(`SELECT pg_current_xact_id()`)
-	r.app.exec(`INSERT INTO ulak.outbox (published_at, tenant, type, data, id) SELECT now(), 'acme', 'a', '{}', n FROM generate_series(1, 30000) n`)
+	r.app.exec(`INSERT INTO ulak.outbox (published_at, tenant, type, data, id) SELECT now(), 'acme', 'a', '{}', ` +
+		`n FROM generate_series(1, 30000) n`)
 	r.app.exec(`DELETE FROM ulak.outbox`)
 	r.wantEvents()
 	r.app.publish("fresh")

@@ -159,7 +159,9 @@ func TestARoleNeedsUsageAndExecuteAndGainsNothingElse(t *testing.T) {
 	var id string
 	check(t, app.conn.QueryRow(t.Context(), `SELECT ulak.publish('acme', 'a', '{}')`).Scan(&id))
 	r.wantEvents(id)
-	for _, statement := range []string{`SELECT FROM ulak.outbox`, `DELETE FROM ulak.outbox`, `SELECT FROM ulak.outbox_set_aside`, `DELETE FROM ulak.outbox_lease`} {
+	for _, statement := range []string{
+		`SELECT FROM ulak.outbox`, `DELETE FROM ulak.outbox`, `SELECT FROM ulak.outbox_set_aside`, `DELETE FROM ulak.outbox_lease`,
+	} {
 		app.wantError("42501", statement)
 	}
 }

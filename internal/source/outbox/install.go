@@ -65,7 +65,9 @@ func (o *Outbox) Install(ctx context.Context) error {
 
 func (o *Outbox) migrate(ctx context.Context, migrations []string) error {
 	for tries := 1; ; tries++ {
-		err := pgx.BeginTxFunc(ctx, o.pool, pgx.TxOptions{IsoLevel: pgx.ReadCommitted}, func(tx pgx.Tx) error { return applyPending(ctx, tx, migrations) })
+		err := pgx.BeginTxFunc(ctx, o.pool, pgx.TxOptions{IsoLevel: pgx.ReadCommitted}, func(tx pgx.Tx) error {
+			return applyPending(ctx, tx, migrations)
+		})
 		if refusal, ok := errors.AsType[*pgconn.PgError](err); !ok || refusal.Code != lockNotAvailable {
 			return err
 		}
@@ -81,7 +83,8 @@ func (o *Outbox) migrate(ctx context.Context, migrations []string) error {
 }
 
 func applyPending(ctx context.Context, tx pgx.Tx, migrations []string) error {
-	if _, err := tx.Exec(ctx, `SELECT set_config('idle_in_transaction_session_timeout', '10s', true), pg_advisory_xact_lock($1)`, schemaLock()); err != nil {
+	const lock = `SELECT set_config('idle_in_transaction_session_timeout', '10s', true), pg_advisory_xact_lock($1)`
+	if _, err := tx.Exec(ctx, lock, schemaLock()); err != nil {
 		return err
 	}
 	pending, err := pendingMigrations(ctx, tx, migrations)
@@ -125,7 +128,8 @@ func pendingMigrations(ctx context.Context, db rowReader, migrations []string) (
 	case encoding != "UTF8" && encoding != "SQL_ASCII":
 		return nil, fmt.Errorf("the database's encoding is %s, and the outbox needs UTF8", encoding)
 	case oldest > len(migrations):
-		return nil, fmt.Errorf("this release is too old for the outbox (it knows format %d, and the outbox needs %d); upgrade Ulak", len(migrations), oldest)
+		return nil, fmt.Errorf("this release is too old for the outbox (it knows format %d, and the outbox needs %d); upgrade Ulak",
+			len(migrations), oldest)
 	}
 	return migrations[min(format, len(migrations)):], nil
 }

@@ -32,7 +32,9 @@ func TestAMigrationGivesWayToPublishers(t *testing.T) {
 	long.publish("long")
 	migrated := make(chan error, 1)
 	go func() {
-		migrated <- r.outbox.migrate(t.Context(), []string{initial, overloads, `ALTER TABLE ulak.outbox ADD extra text; INSERT INTO ulak.outbox_format VALUES (3, 2)`})
+		migrated <- r.outbox.migrate(t.Context(), []string{
+			initial, overloads, `ALTER TABLE ulak.outbox ADD extra text; INSERT INTO ulak.outbox_format VALUES (3, 2)`,
+		})
 	}()
 	eventually(t, "the migration to wait", func() bool {
 		return r.app.text(`SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'`) == "1"

@@ -28,7 +28,8 @@ func (l *lease) hold(ctx context.Context) (held bool, err error) {
 		return true, nil
 	}
 	err = l.outbox.transact(ctx, func(batch *pgx.Batch) {
-		batch.Queue(`UPDATE ulak.outbox_lease SET holder = $1, expires_at = now() + make_interval(secs => $2) WHERE holder = $1 OR expires_at < now()`,
+		batch.Queue(`UPDATE ulak.outbox_lease SET holder = $1, expires_at = now() + make_interval(secs => $2)
+			WHERE holder = $1 OR expires_at < now()`,
 			l.holder, leaseTerm.Seconds()).Exec(func(tag pgconn.CommandTag) error {
 			held = tag.RowsAffected() == 1
 			return nil
@@ -37,7 +38,8 @@ func (l *lease) hold(ctx context.Context) (held bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	if l.renewedAt = (time.Time{}); held {
+	l.renewedAt = time.Time{}
+	if held {
 		l.renewedAt = now
 	}
 	return held, nil

@@ -66,7 +66,9 @@ func newRig(t *testing.T, url, route string) *rig {
 	check(t, err)
 	keyring, err := seal.NewKeyring([]string{seal.NewKey()})
 	check(t, err)
-	r.store, err = store.Open(t.Context(), db, store.Options{Keyring: keyring, Blocked: webhook.Blocklist{"auth.", "user.password"}, Log: quiet})
+	r.store, err = store.Open(t.Context(), db, store.Options{
+		Keyring: keyring, Blocked: webhook.Blocklist{"auth.", "user.password"}, Log: quiet,
+	})
 	check(t, err)
 	t.Cleanup(func() { check(t, r.store.Close()) })
 	r.intake, err = service.New(service.Options{Store: r.store, Blocked: blocked, Limits: webhook.DefaultLimits(), Log: quiet}).
@@ -89,7 +91,8 @@ func (r *rig) drain() {
 	for {
 		r.drainer.sweptAt = time.Now()
 		rest, err := r.drainer.step(r.Context())
-		if check(r.T, err); rest > 0 {
+		check(r.T, err)
+		if rest > 0 {
 			return
 		}
 	}
@@ -104,7 +107,8 @@ func (r *rig) events() (ids []string) {
 		for _, event := range page.Items {
 			ids = append(ids, event.ID)
 		}
-		if request.Cursor = page.Next; page.Next == "" {
+		request.Cursor = page.Next
+		if page.Next == "" {
 			slices.Reverse(ids)
 			return ids
 		}

@@ -91,7 +91,8 @@ func TestARowThatWasSetAsideCanBeRetriedOrDiscarded(t *testing.T) {
 		}
 		r.wantEvents("kept")
 		event := r.event("kept")
-		want(r.T, "the event", fmt.Sprint(string(event.Data), event.Tags, event.OccurredAt), fmt.Sprint(`"a\u0000b"`, []string{"t"}, rows[1].PublishedAt))
+		want(r.T, "the event", fmt.Sprint(string(event.Data), event.Tags, event.OccurredAt),
+			fmt.Sprint(`"a\u0000b"`, []string{"t"}, rows[1].PublishedAt))
 		want(r.T, "rows set aside", len(r.setAside()), 0)
 	})
 }

@@ -59,6 +59,7 @@ func TestTheTwoSchemasStayInStep(t *testing.T) {
 
 func (s *stores) isNullable(table, column string) (nullable bool) {
 	s.t.Helper()
-	s.must(s.sqlite.QueryRowContext(s.t.Context(), `SELECT NOT ("notnull" OR pk) FROM pragma_table_info(?) WHERE name = ?`, table, column).Scan(&nullable))
+	s.must(s.sqlite.QueryRowContext(s.t.Context(), `SELECT NOT ("notnull" OR pk) FROM pragma_table_info(?) WHERE name = ?`, table,
+		column).Scan(&nullable))
 	return nullable
 }

@@ -48,7 +48,8 @@ func (s *stores) fill() map[string][][]any {
 					values[i] = awkward(c, i, row)
 				}
 			}
-			s.inSQLite(fmt.Sprintf(`INSERT INTO %s (%s) VALUES (?%s)`, name, quoted(names(columns)...), strings.Repeat(", ?", len(columns)-1)), values...)
+			s.inSQLite(fmt.Sprintf(`INSERT INTO %s (%s) VALUES (?%s)`, name, quoted(names(columns)...), strings.Repeat(", ?", len(columns)-1)),
+				values...)
 			filled[name] = append(filled[name], values)
 		}
 	}
@@ -179,7 +180,9 @@ func TestASourceInUseIsRefused(t *testing.T) {
 }
 
 func TestWhatANewerReleaseAddedIsNotDroppedInSilence(t *testing.T) {
-	for name, change := range map[string]string{"events": `ALTER TABLE events ADD novelty TEXT`, "novelties": `CREATE TABLE novelties (id TEXT)`} {
+	for name, change := range map[string]string{
+		"events": `ALTER TABLE events ADD novelty TEXT`, "novelties": `CREATE TABLE novelties (id TEXT)`,
+	} {
 		t.Run(name, func(t *testing.T) {
 			s := newStores(t)
 			s.inSQLite(change)
