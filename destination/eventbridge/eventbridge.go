@@ -25,9 +25,9 @@ var service = aws.Service{
 const notABus = "must be a bus's name, or its ARN of the form arn:aws:events:REGION:ACCOUNT_ID:event-bus/NAME"
 
 // New returns the kind "eventbridge", for ulak.Config.Destinations.
-func New() destination.Kind { return kind{aws.NewClients[*client](service)} }
+func New() destination.Kind { return kind{aws.NewKind[*client](service, readBus)} }
 
-type kind struct{ clients *aws.Clients[*client] }
+type kind struct{ *aws.Kind[*client] }
 
 func (kind) Describe() destination.Description {
 	const busHelp = "The name or ARN of the bus. Its rules can match the source ulak, and the event type as detail-type."
@@ -50,30 +50,6 @@ func (kind) Describe() destination.Description {
 	}
 }
 
-func (kind) Check(settings destination.Settings) error {
-	b, err := readBus(settings.Config)
-	if err != nil {
-		return err
-	}
-	return service.CheckCredentials(settings.Credentials, b.place)
-}
-
-func (k kind) Destination(endpoint destination.Endpoint) (destination.Destination, error) {
-	b, err := readBus(endpoint.Config)
-	if err != nil {
-		return nil, err
-	}
-	return k.clients.Destination(endpoint, b.place, b)
-}
-
-func (kind) Locate(config map[string]string) destination.Location {
-	b, err := readBus(config)
-	if err != nil {
-		return destination.Location{}
-	}
-	return b.place.Location(b.name)
-}
-
 func (k kind) Permissions(ctx context.Context, endpoint destination.Endpoint) []destination.Permission {
 	resource := "arn:aws:events:REGION:ACCOUNT_ID:event-bus/BUS_NAME"
 	if b, err := readBus(endpoint.Config); err == nil {
@@ -81,12 +57,7 @@ func (k kind) Permissions(ctx context.Context, endpoint destination.Endpoint) []
 		byName := arn.ARN{Partition: aws.Partition(region), Service: "events", Region: region, AccountID: "*", Resource: "event-bus/" + b.name}
 		resource = cmp.Or(b.arn, byName.String())
 	}
-	return k.clients.Permissions(ctx, endpoint, resource)
-}
-
-func (k kind) Close() error {
-	k.clients.Close()
-	return nil
+	return k.PermissionsFor(ctx, endpoint, resource)
 }
 
 type bus struct {
@@ -94,6 +65,10 @@ type bus struct {
 	name  string
 	arn   string // if that was given, as it must be for a bus in another account than the key's
 }
+
+func (b bus) Place() aws.Place { return b.place }
+
+func (b bus) Location() destination.Location { return b.place.Location(b.name) }
 
 var busForm = regexp.MustCompile(`^(arn:aws[a-z-]*:events:([a-z0-9-]{1,32}):[0-9]{12}:event-bus/)?([A-Za-z0-9._/-]{1,256})$`)
 

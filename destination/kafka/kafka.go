@@ -50,9 +50,7 @@ type sender struct {
 }
 
 func (s *sender) Send(ctx context.Context, messages []destination.Message) []destination.Result {
-	to, release, err := s.clusters.Use(clientcache.KeyOf(s.endpoint), func() (*cluster, error) {
-		return newCluster(s.endpoint, s.settings), nil
-	})
+	to, release, err := s.clusters.Use(clientcache.KeyOf(s.endpoint), func() *cluster { return newCluster(s.endpoint, s.settings) })
 	if err != nil {
 		return slices.Repeat([]destination.Result{destination.Unreached(err)}, len(messages))
 	}

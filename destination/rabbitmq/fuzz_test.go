@@ -2,7 +2,6 @@ package rabbitmq
 
 import (
 	"bytes"
-	"context"
 	"math"
 	"net"
 	"slices"
@@ -39,20 +38,7 @@ func FuzzBrokerAnswer(f *testing.F) {
 	f.Add(slices.Concat(method(1, channelClose, "\x01\x94\x01a\x00\x3c\x00\x28"), method(0, connectionClose, "\x01\x40\x00\x00\x00\x00\x00")))
 	f.Add(method(1, basicAck, number(math.MaxUint64)+"\x01"))
 	f.Fuzz(func(t *testing.T, answer []byte) {
-		kind := New()
-		defer func() { _ = kind.Close() }()
-		to, err := kind.Destination(destination.Endpoint{
-			Settings: destination.Settings{Config: map[string]string{"url": "amqp://rabbit.example", "exchange": "events"}},
-			Dial: func(context.Context, string, string) (net.Conn, error) {
-				ours, theirs := net.Pipe()
-				go playBroker(hangingUp{theirs, answer}, answer)
-				return ours, nil
-			},
-		})
-		if err != nil {
-			t.Fatal(err)
-		}
-		result := to.Send(t.Context(), []destination.Message{{EventType: "order.paid", Body: []byte("{}")}})[0]
+		result := sendTo(t, func(conn net.Conn) { playBroker(hangingUp{conn, answer}, answer) })
 		const flagAndEndMark = 2
 		if result.Outcome == destination.Delivered && !bytes.Contains(answer, ack[:len(ack)-flagAndEndMark]) {
 			t.Error("the message counts as delivered")

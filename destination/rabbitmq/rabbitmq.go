@@ -89,7 +89,7 @@ type exchange struct {
 }
 
 func (e *exchange) Send(ctx context.Context, messages []destination.Message) []destination.Result {
-	c, release, err := e.clients.Use(e.key, func() (*client, error) { return newClient(), nil })
+	c, release, err := e.clients.Use(e.key, newClient)
 	if err != nil {
 		return slices.Repeat([]destination.Result{destination.Unreached(err)}, len(messages))
 	}

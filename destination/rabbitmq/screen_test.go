@@ -57,6 +57,24 @@ func playBroker(conn net.Conn, answer []byte) {
 	}
 }
 
+// sendTo sends one message to a broker at the other end of a pipe.
+func sendTo(t *testing.T, play func(net.Conn)) destination.Result {
+	kind := New()
+	defer func() { _ = kind.Close() }()
+	to, err := kind.Destination(destination.Endpoint{
+		Settings: destination.Settings{Config: map[string]string{"url": "amqp://rabbit.example", "exchange": "events"}},
+		Dial: func(context.Context, string, string) (net.Conn, error) {
+			ours, theirs := net.Pipe()
+			go play(theirs)
+			return ours, nil
+		},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return to.Send(t.Context(), []destination.Message{{EventType: "order.paid", Body: []byte("{}")}})[0]
+}
+
 func TestABrokerThatBreaksTheProtocolIsDropped(t *testing.T) {
 	const broken = "broke the rules of AMQP"
 	endless := method(1, basicAck, number(math.MaxUint64)+"\x01")
@@ -82,20 +100,7 @@ func TestABrokerThatBreaksTheProtocolIsDropped(t *testing.T) {
 		{"a flood", bytes.Repeat(frame(heartbeatFrame, 0, nil), 20_000), broken},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			kind := New()
-			defer func() { _ = kind.Close() }()
-			to, err := kind.Destination(destination.Endpoint{
-				Settings: destination.Settings{Config: map[string]string{"url": "amqp://rabbit.example", "exchange": "events"}},
-				Dial: func(context.Context, string, string) (net.Conn, error) {
-					ours, theirs := net.Pipe()
-					go playBroker(theirs, c.answer)
-					return ours, nil
-				},
-			})
-			if err != nil {
-				t.Fatal(err)
-			}
-			result := to.Send(t.Context(), []destination.Message{{EventType: "order.paid", Body: []byte("{}")}})[0]
+			result := sendTo(t, func(conn net.Conn) { playBroker(conn, c.answer) })
 			if !strings.Contains(result.Detail, c.detail) || (result.Outcome == destination.Delivered) != (c.detail == "") {
 				t.Errorf("got %+v, want %q", result, c.detail)
 			}

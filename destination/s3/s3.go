@@ -34,9 +34,9 @@ const (
 )
 
 // New returns the kind "s3", for ulak.Config.Destinations.
-func New() destination.Kind { return kind{aws.NewClients[*s3.Client](service)} }
+func New() destination.Kind { return kind{aws.NewKind[*s3.Client](service, readBucket)} }
 
-type kind struct{ clients *aws.Clients[*s3.Client] }
+type kind struct{ *aws.Kind[*s3.Client] }
 
 func (kind) Describe() destination.Description {
 	const (
@@ -69,34 +69,6 @@ func (kind) Describe() destination.Description {
 	}
 }
 
-func (kind) Check(settings destination.Settings) error {
-	b, err := readBucket(settings.Config)
-	if err != nil {
-		return err
-	}
-	return service.CheckCredentials(settings.Credentials, b.place)
-}
-
-func (k kind) Destination(endpoint destination.Endpoint) (destination.Destination, error) {
-	b, err := readBucket(endpoint.Config)
-	if err != nil {
-		return nil, err
-	}
-	return k.clients.Destination(endpoint, b.place, b)
-}
-
-func (kind) Locate(config map[string]string) destination.Location {
-	b, err := readBucket(config)
-	if err != nil {
-		return destination.Location{}
-	}
-	location := b.place.Location(b.name)
-	if !b.pathStyle {
-		location.Addresses = []string{b.name + "." + b.place.Address}
-	}
-	return location
-}
-
 // literalInPolicy keeps IAM from reading a prefix's characters as wildcards or variables.
 var literalInPolicy = strings.NewReplacer("*", "${*}", "?", "${?}", "$", "${$}")
 
@@ -106,12 +78,7 @@ func (k kind) Permissions(ctx context.Context, endpoint destination.Endpoint) []
 		name = "BUCKET_NAME"
 	}
 	partition := aws.Partition(aws.Region(endpoint.Config))
-	return k.clients.Permissions(ctx, endpoint, "arn:"+partition+":s3:::"+name+"/"+literalInPolicy.Replace(prefix)+"*")
-}
-
-func (k kind) Close() error {
-	k.clients.Close()
-	return nil
+	return k.PermissionsFor(ctx, endpoint, "arn:"+partition+":s3:::"+name+"/"+literalInPolicy.Replace(prefix)+"*")
 }
 
 type bucket struct {
@@ -120,6 +87,16 @@ type bucket struct {
 	prefix string // empty, or with a slash at its end
 	// pathStyle puts the name in the path, and not in the host.
 	pathStyle bool
+}
+
+func (b bucket) Place() aws.Place { return b.place }
+
+func (b bucket) Location() destination.Location {
+	location := b.place.Location(b.name)
+	if !b.pathStyle {
+		location.Addresses = []string{b.name + "." + b.place.Address}
+	}
+	return location
 }
 
 func readBucket(config map[string]string) (bucket, error) {

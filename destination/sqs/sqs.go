@@ -25,9 +25,9 @@ var service = aws.Service{
 const notAQueue = "must be a queue's URL, of the form https://sqs.REGION.amazonaws.com/ACCOUNT_ID/NAME, or its ARN"
 
 // New returns the kind "sqs", for ulak.Config.Destinations.
-func New() destination.Kind { return kind{aws.NewClients[*sqs.Client](service)} }
+func New() destination.Kind { return kind{aws.NewKind[*sqs.Client](service, readQueue)} }
 
-type kind struct{ clients *aws.Clients[*sqs.Client] }
+type kind struct{ *aws.Kind[*sqs.Client] }
 
 func (kind) Describe() destination.Description {
 	const queueHelp = "The queue's URL or ARN, as the SQS console shows it."
@@ -52,42 +52,13 @@ func (kind) Describe() destination.Description {
 	}
 }
 
-func (kind) Check(settings destination.Settings) error {
-	q, err := readQueue(settings.Config)
-	if err != nil {
-		return err
-	}
-	return service.CheckCredentials(settings.Credentials, q.place)
-}
-
-func (k kind) Destination(endpoint destination.Endpoint) (destination.Destination, error) {
-	q, err := readQueue(endpoint.Config)
-	if err != nil {
-		return nil, err
-	}
-	return k.clients.Destination(endpoint, q.place, q)
-}
-
-func (kind) Locate(config map[string]string) destination.Location {
-	q, err := readQueue(config)
-	if err != nil {
-		return destination.Location{}
-	}
-	return q.place.Location(q.name)
-}
-
 func (k kind) Permissions(ctx context.Context, endpoint destination.Endpoint) []destination.Permission {
 	resource := "arn:aws:sqs:REGION:ACCOUNT_ID:QUEUE_NAME"
 	if q, err := readQueue(endpoint.Config); err == nil && q.account != "" {
 		region := q.place.Region
 		resource = arn.ARN{Partition: aws.Partition(region), Service: "sqs", Region: region, AccountID: q.account, Resource: q.name}.String()
 	}
-	return k.clients.Permissions(ctx, endpoint, resource)
-}
-
-func (k kind) Close() error {
-	k.clients.Close()
-	return nil
+	return k.PermissionsFor(ctx, endpoint, resource)
 }
 
 type queue struct {
@@ -95,6 +66,10 @@ type queue struct {
 	account string // empty if another maker's URL has none
 	name    string
 }
+
+func (q queue) Place() aws.Place { return q.place }
+
+func (q queue) Location() destination.Location { return q.place.Location(q.name) }
 
 var queuePath = regexp.MustCompile(`(?:/([0-9]{12}))?/([A-Za-z0-9_-]{1,80}(?:\.fifo)?)$`)
 

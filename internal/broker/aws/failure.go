@@ -36,8 +36,8 @@ func Delivered(receipt string) destination.Result {
 	return destination.Result{Outcome: destination.Delivered, StatusCode: http.StatusOK, Response: []byte(receipt)}
 }
 
-// ErrorCode returns the code that a service answered with, or "".
-func ErrorCode(err error) string { return answerIn(err).code }
+// errorCode returns the code that a service answered with, or "".
+func errorCode(err error) string { return answerIn(err).code }
 
 // answer is a service's refusal of a call, or of one entry. An entry's has no status.
 type answer struct {

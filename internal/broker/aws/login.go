@@ -23,12 +23,6 @@ func invalidCredential(name, problem string) error {
 	return &destination.FieldError{Field: "credentials." + name, Problem: problem}
 }
 
-// CheckCredentials judges the key or role of an endpoint that sends to the place.
-func (s Service) CheckCredentials(credentials map[string]string, place Place) error {
-	_, err := s.readLogin(credentials, place)
-	return err
-}
-
 func (s Service) readLogin(credentials map[string]string, place Place) (login, error) {
 	given := login{
 		keyID:   strings.TrimSpace(credentials["accessKeyId"]),

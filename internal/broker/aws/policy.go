@@ -33,15 +33,15 @@ func (s Service) sessionPolicy() string {
 	return policy(statement{Action: slices.Concat(s.Actions, []string{"kms:GenerateDataKey", "kms:Decrypt"}), Resource: "*"})
 }
 
-// Permissions returns the policy that lets an endpoint send to the resource with that ARN, and the trust policy of a role.
-func (c *Clients[API]) Permissions(ctx context.Context, endpoint destination.Endpoint, resource string) []destination.Permission {
+// PermissionsFor returns the policy that lets an endpoint send to the resource with that ARN, and the trust policy of a role.
+func (k *Kind[API]) PermissionsFor(ctx context.Context, endpoint destination.Endpoint, resource string) []destination.Permission {
 	trust := statement{
-		Principal: map[string]string{"AWS": c.roles.node.principal(ctx)},
+		Principal: map[string]string{"AWS": k.roles.node.principal(ctx)},
 		Action:    []string{"sts:AssumeRole"},
 		Condition: map[string]map[string]string{"StringEquals": {"sts:ExternalId": cmp.Or(endpoint.ExternalID, "EXTERNAL_ID")}},
 	}
 	return []destination.Permission{
-		{Help: policyHelp, Text: policy(statement{Action: c.service.Actions, Resource: resource})},
+		{Help: policyHelp, Text: policy(statement{Action: k.service.Actions, Resource: resource})},
 		{Help: trustHelp, Text: policy(trust)},
 	}
 }

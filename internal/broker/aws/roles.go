@@ -146,7 +146,7 @@ func (r *roles) assume(ctx context.Context, own *identity, roleARN string, exter
 	}, nil
 }
 
-func isDenial(err error) bool { return ErrorCode(err) == "AccessDenied" }
+func isDenial(err error) bool { return errorCode(err) == "AccessDenied" }
 
 func stsFailure(err error, consequence string) *failure {
 	if errors.Is(err, context.DeadlineExceeded) {
@@ -155,8 +155,8 @@ func stsFailure(err error, consequence string) *failure {
 	if _, answered := errors.AsType[smithy.APIError](err); !answered {
 		return held("AWS STS gave no answer, so " + consequence + "; if this lasts, tell the operator")
 	}
-	if problems[ErrorCode(err)] == throttled {
+	if problems[errorCode(err)] == throttled {
 		return &failure{destination.Result{Outcome: destination.Throttled, Detail: "AWS STS is throttling requests, so " + consequence}}
 	}
-	return held("AWS STS answered " + printableCode(ErrorCode(err)) + ", so " + consequence + "; if this lasts, tell the operator")
+	return held("AWS STS answered " + printableCode(errorCode(err)) + ", so " + consequence + "; if this lasts, tell the operator")
 }

@@ -56,8 +56,8 @@ func ParseBrokers(text string) (Brokers, error) {
 		if !slices.Contains(brokers.Addresses, address) {
 			brokers.Addresses = append(brokers.Addresses, address)
 		}
-		if len(brokers.Addresses) > MostListed {
-			return Brokers{}, fmt.Errorf("must list at most %d brokers; a few are enough to find the rest", MostListed)
+		if len(brokers.Addresses) > mostListed {
+			return Brokers{}, fmt.Errorf("must list at most %d brokers; a few are enough to find the rest", mostListed)
 		}
 	}
 	switch {
@@ -69,8 +69,8 @@ func ParseBrokers(text string) (Brokers, error) {
 	return brokers, nil
 }
 
-// MostListed is the length of the longest list of brokers.
-const MostListed = 32
+// mostListed is the length of the longest list of brokers.
+const mostListed = 32
 
 func parseAddress(entry string) (address string, ok bool) {
 	host, port, err := net.SplitHostPort(entry)

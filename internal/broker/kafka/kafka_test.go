@@ -24,7 +24,7 @@ func TestBrokersAreReadAsPeopleTypeThem(t *testing.T) {
 
 func TestBadBrokersAreRefusedWithoutRepeatingThem(t *testing.T) {
 	var many string
-	for n := range MostListed + 1 {
+	for n := range mostListed + 1 {
 		many += fmt.Sprintf("secret%d,", n)
 	}
 	for text, want := range map[string]string{

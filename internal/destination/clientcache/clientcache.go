@@ -60,7 +60,7 @@ func New[Client any](closeClient func(Client)) *Cache[Client] {
 
 // Use returns the client for a key, and keeps it open until release is called. newClient makes one that is missing. It
 // must not block or connect.
-func (c *Cache[Client]) Use(key Key, newClient func() (Client, error)) (client Client, release func(), err error) {
+func (c *Cache[Client]) Use(key Key, newClient func() Client) (client Client, release func(), err error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.closed {
@@ -68,11 +68,7 @@ func (c *Cache[Client]) Use(key Key, newClient func() (Client, error)) (client C
 	}
 	e := c.entries[key]
 	if e == nil {
-		client, err = newClient()
-		if err != nil {
-			return client, nil, err
-		}
-		e = &entry[Client]{key: key, client: client}
+		e = &entry[Client]{key: key, client: newClient()}
 		c.entries[key] = e
 	}
 	if e.inIdle != nil {

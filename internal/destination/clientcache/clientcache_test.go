@@ -31,9 +31,9 @@ func newNumbers() *numbers {
 }
 
 func (n *numbers) use(key int) (client int, release func()) {
-	client, release, _ = n.Use(Key{byte(key), byte(key >> 8)}, func() (int, error) {
+	client, release, _ = n.Use(Key{byte(key), byte(key >> 8)}, func() int {
 		n.made++
-		return n.made, nil
+		return n.made
 	})
 	return client, release
 }

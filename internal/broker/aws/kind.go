@@ -11,9 +11,11 @@ import (
 	"github.com/ulak-webhooks/ulak/internal/destination/clientcache"
 )
 
-// Clients holds the clients and the role sessions of one kind. API is the SDK's client for its service.
-type Clients[API any] struct {
+// Kind is a destination.Kind and Locator but for Describe. It holds the clients and the role sessions. API is the SDK's
+// client for its service.
+type Kind[API any] struct {
 	service Service
+	read    func(config map[string]string) (Target[API], error)
 	cache   *clientcache.Cache[cached[API]]
 	roles   *roles
 	stop    context.CancelFunc
@@ -24,11 +26,12 @@ type cached[API any] struct {
 	transport transport
 }
 
-// NewClients returns an empty set.
-func NewClients[API any](service Service) *Clients[API] {
+// NewKind takes the function that reads an endpoint's config.
+func NewKind[API any, T Target[API]](service Service, read func(config map[string]string) (T, error)) *Kind[API] {
 	lifetime, stop := context.WithCancel(context.Background())
-	return &Clients[API]{
+	return &Kind[API]{
 		service: service,
+		read:    func(config map[string]string) (Target[API], error) { return read(config) },
 		cache:   clientcache.New(func(client cached[API]) { client.transport.pool.CloseIdleConnections() }),
 		roles:   &roles{node: node{lifetime: lifetime}, sessionPolicy: service.sessionPolicy(), sessions: map[grant]sdk.Credentials{}},
 		stop:    stop,
@@ -36,13 +39,35 @@ func NewClients[API any](service Service) *Clients[API] {
 }
 
 // Close ends the calls to STS, and closes the connections.
-func (c *Clients[API]) Close() {
-	c.stop()
-	c.cache.Close()
+func (k *Kind[API]) Close() error {
+	k.stop()
+	k.cache.Close()
+	return nil
+}
+
+// Check judges the config, and then the key or role.
+func (k *Kind[API]) Check(settings destination.Settings) error {
+	target, err := k.read(settings.Config)
+	if err != nil {
+		return err
+	}
+	_, err = k.service.readLogin(settings.Credentials, target.Place())
+	return err
+}
+
+// Locate returns nothing for a config that Check refuses.
+func (k *Kind[API]) Locate(config map[string]string) destination.Location {
+	target, err := k.read(config)
+	if err != nil {
+		return destination.Location{}
+	}
+	return target.Location()
 }
 
 // Target is one queue, bus or bucket.
 type Target[API any] interface {
+	Place() Place
+	Location() destination.Location
 	// NewAPI makes the SDK's client from these parts and nothing else, with no retries. It must not read the environment.
 	NewAPI(client sdk.HTTPClient, credentials sdk.CredentialsProvider) API
 	// Send is destination.Destination's.
@@ -66,9 +91,14 @@ func (c Caller) Retrieve(ctx context.Context) (sdk.Credentials, error) {
 	return sdk.Credentials{AccessKeyID: c.login.keyID, SecretAccessKey: c.login.secret}, nil
 }
 
-// Destination returns what sends an endpoint's messages to a target at the place.
-func (c *Clients[API]) Destination(endpoint destination.Endpoint, place Place, target Target[API]) (destination.Destination, error) {
-	given, err := c.service.readLogin(endpoint.Credentials, place)
+// Destination returns what sends an endpoint's messages.
+func (k *Kind[API]) Destination(endpoint destination.Endpoint) (destination.Destination, error) {
+	target, err := k.read(endpoint.Config)
+	if err != nil {
+		return nil, err
+	}
+	place := target.Place()
+	given, err := k.service.readLogin(endpoint.Credentials, place)
 	if err != nil {
 		return nil, err
 	}
@@ -79,8 +109,8 @@ func (c *Clients[API]) Destination(endpoint destination.Endpoint, place Place, t
 		return nil, errors.New("the tenant has no external id, without which no role is assumed; give the endpoint an access key")
 	}
 	role := grant{roleARN: given.roleARN, account: given.roleAccount, externalID: endpoint.ExternalID}
-	caller := Caller{service: c.service, region: place.Region, login: given, role: role, roles: c.roles}
-	return &sender[API]{cache: c.cache, key: clientcache.KeyOf(endpoint), endpoint: endpoint, target: target, caller: caller}, nil
+	caller := Caller{service: k.service, region: place.Region, login: given, role: role, roles: k.roles}
+	return &sender[API]{cache: k.cache, key: clientcache.KeyOf(endpoint), endpoint: endpoint, target: target, caller: caller}, nil
 }
 
 type sender[API any] struct {
@@ -92,18 +122,13 @@ type sender[API any] struct {
 }
 
 func (s *sender[API]) Send(ctx context.Context, messages []destination.Message) []destination.Result {
-	client, release, err := s.cache.Use(s.key, func() (cached[API], error) {
+	client, release, err := s.cache.Use(s.key, func() cached[API] {
 		guarded := newTransport(s.endpoint)
-		return cached[API]{api: s.target.NewAPI(guarded, s.caller), transport: guarded}, nil
+		return cached[API]{api: s.target.NewAPI(guarded, s.caller), transport: guarded}
 	})
 	if err != nil {
-		return ForAll(messages, held(err.Error()).result)
+		return slices.Repeat([]destination.Result{held(err.Error()).result}, len(messages))
 	}
 	defer release()
 	return s.target.Send(ctx, client.api, s.caller, messages)
-}
-
-// ForAll gives every message the same result.
-func ForAll(messages []destination.Message, result destination.Result) []destination.Result {
-	return slices.Repeat([]destination.Result{result}, len(messages))
 }
