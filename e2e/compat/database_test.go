@@ -13,9 +13,13 @@ import (
 	_ "github.com/jackc/pgx/v5/stdlib"
 
 	"github.com/ulak-webhooks/ulak"
+	"github.com/ulak-webhooks/ulak/destination"
+	"github.com/ulak-webhooks/ulak/destination/s3"
 	"github.com/ulak-webhooks/ulak/internal/pgtest"
 	"github.com/ulak-webhooks/ulak/internal/store/sqlite"
 )
+
+const century = 100 * 365 * 24 * time.Hour // a fixture only gets older
 
 // database is an empty store of either kind.
 type database struct {
@@ -26,10 +30,10 @@ type database struct {
 }
 
 func newDatabase(t *testing.T, kind string) database {
-	const century = 100 * 365 * 24 * time.Hour // a fixture only gets older
 	db := database{config: ulak.Config{
 		DataDir: t.TempDir(), Retention: century, PauseHold: century, BlockedPrefixes: []string{"auth."},
 		EncryptionKeys: []string{"dGhlIGtleSB0aGF0IHNlYWxzIHRoZSBmaXh0dXJlcyE="},
+		Destinations:   []destination.Kind{s3.New()},
 	}}
 	var err error
 	if kind == "postgres" {
@@ -39,7 +43,7 @@ func newDatabase(t *testing.T, kind string) database {
 		db.tablesQuery = `SELECT 'ulak.' || tablename FROM pg_tables WHERE schemaname = 'ulak'`
 	} else {
 		file := filepath.Join(db.config.DataDir, sqlite.FileName)
-		db.DB, err = sql.Open("sqlite", file)
+		db.DB, err = sql.Open("sqlite", file+"?_pragma=busy_timeout(60000)")
 		db.dumpCommand = []string{"sqlite3", file, ".dump"}
 		db.tablesQuery = `SELECT name FROM sqlite_schema WHERE type = 'table'`
 	}

@@ -9,7 +9,6 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"path"
 	"strings"
 	"testing"
 
@@ -19,20 +18,20 @@ import (
 
 func TestGoAPI(t *testing.T) {
 	const module = "github.com/ulak-webhooks/ulak"
-	names := []string{module, module + "/receiver"}
-	for _, newer := range []string{module + "/destination", module + "/destination/destinationtest"} {
-		// A package makes no promise until a release has recorded it.
-		if _, err := os.Stat("testdata/" + path.Base(newer) + ".api"); err == nil || *release != "" {
-			names = append(names, newer)
+	listed, err := exec.Command("go", "list", module, module+"/client/...", module+"/destination/...", module+"/receiver/...",
+		module+"/source/...").Output()
+	must(t, err)
+	for name := range strings.FieldsSeq(string(listed)) {
+		file := strings.ReplaceAll(strings.TrimPrefix(strings.TrimPrefix(name, module+"/"), "github.com/ulak-webhooks/"), "/", "-") + ".api"
+		if _, err := os.Stat("testdata/" + file); err != nil && *release == "" {
+			continue // a package makes no promise until a release has recorded it
 		}
-	}
-	for _, name := range names {
 		current, err := importer.ForCompiler(token.NewFileSet(), "gc", openCompiled).Import(name)
 		must(t, err)
 		var exported strings.Builder
 		must(t, gcexportdata.Write(&exported, nil, current)) // with no file set, it holds no paths of this machine
 
-		recorded := read(t, baseline(t, path.Base(name)+".api", exported.String()))
+		recorded := read(t, baseline(t, file, exported.String()))
 		released, err := gcexportdata.Read(strings.NewReader(recorded), token.NewFileSet(), map[string]*types.Package{}, name)
 		must(t, err)
 		for _, change := range apidiff.Changes(released, current).Changes {

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ulak-webhooks/ulak"
 	"github.com/ulak-webhooks/ulak/internal/apitest"
 )
 
@@ -25,7 +26,7 @@ var (
 	// The rows of these tables last only while a node runs, a large erasure goes on or a portal link would be valid.
 	transientTables = []string{"nodes", "erasures", "portal_links", "console_sessions", "answers"}
 
-	changingField  = regexp.MustCompile(`,"previousSecretExpiresAt":"[^"]*"`)
+	changingField  = regexp.MustCompile(`,"(previousSecretExpiresAt|lastUsedAt)":("[^"]*"|null)|,"wait":\{[^}]*\}|,"remedies":\[[^]]*\]`)
 	changingHeader = regexp.MustCompile(`(?i)signature|timestamp`)
 )
 
@@ -40,22 +41,27 @@ type scene struct {
 
 func recordStore(t *testing.T, kind, fixture string) {
 	db := newDatabase(t, kind)
+	db.config.Mail = ulak.MailConfig{Sender: &apitest.Mailbox{}}
+	db.config.NATS = streamWithABadMessage(t)
 	server := apitest.Start(t, db.config)
 	s := &scene{t: t, api: server.Client(t), receiver: apitest.NewReceiver(t), secrets: map[string]map[string]string{}}
 	s.api.Tenant = "acme"
 	s.configure()
+	s.configureShaping()
 	s.makeHistory()
+	s.replayOnce()
+	s.api.Await("/api/v1/outbox/set-aside", `{"data":[{"source":"nats"}]}`)
+	s.paths = append(s.paths, "/api/v1/outbox/set-aside")
 	if kind == "postgres" {
 		_, err := db.Exec(`SELECT ulak.publish('acme', 'not a type', '{}')`)
 		must(t, err)
-		s.api.Await("/api/v1/outbox/set-aside", `{"data":[{}]}`)
-		s.paths = append(s.paths, "/api/v1/outbox/set-aside")
+		s.api.Await("/api/v1/outbox/set-aside", `{"data":[{},{}]}`)
 	}
 	server.Stop()
 
 	server = apitest.Serve(t, server.Config)
 	s.api = s.api.On(server)
-	pending := s.leaveWork()
+	pending := s.leaveShapedWork() + s.leaveWork()
 	if kind == "postgres" {
 		_, err := db.Exec(`SELECT ulak.publish('acme', 'refund.made', '{"n": 1.0}', tags => ARRAY['outbox'])`)
 		must(t, err)
