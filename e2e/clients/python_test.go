@@ -1,0 +1,62 @@
+package clients
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/ulak-webhooks/ulak/e2e/harness"
+	"github.com/ulak-webhooks/ulak/internal/pgtest"
+)
+
+// pythonWithTools returns $PYTHON, or else the one that .ci/install sets up. It is not on PATH, where it would hide the
+// system's from other tests.
+func pythonWithTools(t *testing.T) string {
+	t.Helper()
+	cache, err := os.UserCacheDir()
+	if err != nil {
+		t.Fatal(err)
+	}
+	python := cmp.Or(os.Getenv("PYTHON"), filepath.Join(cache, "ulak-ci", "python", "bin", "python"))
+	need(t, python)
+	return python
+}
+
+func TestPythonClient(t *testing.T) {
+	t.Parallel()
+	tools := pythonWithTools(t)
+	source := inRepository(t, "clients/python")
+	application := shell{dir: t.TempDir(), env: []string{"RUFF_NO_CACHE=true", "MYPY_CACHE_DIR=" + t.TempDir()}}
+	checkout := shell{dir: source, env: application.env}
+
+	// The wheel is built from the source archive, so this shows that both are whole.
+	dist := t.TempDir()
+	application.run(t, tools, "-m", "build", "--no-isolation", "--outdir", dist, source)
+	application.run(t, tools, "-m", "venv", "--system-site-packages", "--without-pip", ".venv")
+	python := filepath.Join(application.dir, ".venv", "bin", "python")
+	application.run(t, python, "-m", "pip", "install", "--no-index", filepath.Join(dist, "ulak-0.2.0-py3-none-any.whl")+"[ed25519]")
+
+	database := pgtest.URL(t)
+	node := harness.Start(t, harness.OnPostgres(database)...)
+	application.env = append(application.env, "ULAK_TEST_URL="+node.URL(), "ULAK_TEST_TOKEN="+node.Token(),
+		"ULAK_TEST_DATABASE_URL="+database, "ULAK_TEST_WEBHOOKS="+captureWebhooks(t, node))
+	program := inRepository(t, "e2e/clients/testdata/python/application.py")
+
+	t.Run("lint", func(t *testing.T) {
+		checkout.run(t, tools, "-m", "ruff", "check", "--config=pyproject.toml", ".", program)
+		checkout.run(t, tools, "-m", "ruff", "format", "--diff", ".", program)
+		checkout.run(t, tools, "-m", "mypy", "--strict", "src")
+	})
+
+	t.Run("pytest", func(t *testing.T) {
+		if err := os.CopyFS(filepath.Join(application.dir, "tests"), os.DirFS(filepath.Join(source, "tests"))); err != nil {
+			t.Fatal(err)
+		}
+		output := application.run(t, python, "-m", "pytest", "-q", "-rsf", "-W", "error", "--tb=short", "tests")
+		if strings.Contains(output, "skipped") {
+			t.Errorf("tests were skipped:\n%s", output)
+		}
+	})
+}
