@@ -44,6 +44,7 @@ func (s *server) addDeliveryRoutes() {
 		tag  = "Deliveries"
 		path = tenantRoot + "/deliveries"
 	)
+	choices := map[string][]string{"status": slices.Concat(deliveryStatuses, []string{"scheduled"})}
 	filters := slices.Concat([]parameter{
 		{"status", "pending, succeeded, failed or canceled; or scheduled, for the pending ones that wait for their deliverAt."},
 		{"endpointId", "Only deliveries to this endpoint."}, {"eventId", "Only deliveries of this event."},
@@ -51,12 +52,12 @@ func (s *server) addDeliveryRoutes() {
 
 	add(s, operation{
 		id: "listAllDeliveries", method: http.MethodGet, path: root + "/deliveries", tag: tag,
-		summary: "List deliveries across tenants", query: slices.Concat(tenantFilter, filters),
+		summary: "List deliveries across tenants", query: slices.Concat(tenantFilter, filters), choices: choices,
 	}, asSupport, func(ctx context.Context, o service.Support, r *request, _ *none) (wire.List[wire.Delivery], error) {
 		page, err := o.Deliveries(ctx, r.deliveryFilter(), r.page)
 		return listOf(page, showDelivery), err
 	})
-	add(s, operation{id: "listDeliveries", method: http.MethodGet, path: path, tag: tag, summary: "List deliveries", query: filters},
+	add(s, operation{id: "listDeliveries", method: http.MethodGet, path: path, tag: tag, summary: "List deliveries", query: filters, choices: choices},
 		asReader, func(ctx context.Context, reader service.Reader, r *request, _ *none) (wire.List[wire.Delivery], error) {
 			page, err := reader.Deliveries(ctx, r.deliveryFilter(), r.page)
 			return listOf(page, showDelivery), err

@@ -19,17 +19,18 @@ const (
 func (s *server) addEndpointRoutes() {
 	const tag = endpointsTag
 	filters := slices.Concat([]parameter{{"status", "active, paused or disabled."}}, paging, endpointSearch)
+	choices := map[string][]string{"status": endpointStatuses}
 
 	add(s, operation{
 		id: "listAllEndpoints", method: http.MethodGet, path: root + "/endpoints", tag: tag, summary: "List endpoints across tenants",
-		query: slices.Concat(tenantFilter, filters),
+		query: slices.Concat(tenantFilter, filters), choices: choices,
 	}, asSupport, func(ctx context.Context, o service.Support, r *request, _ *none) (wire.List[wire.Endpoint], error) {
 		page, err := o.SearchEndpoints(ctx, r.values["tenantId"], r.values["q"], webhook.EndpointStatus(r.values["status"]), r.page)
 		return listOf(page, s.showEndpoint), err
 	})
 	add(s, operation{
 		id: "listEndpoints", method: http.MethodGet, path: tenantRoot + "/endpoints", tag: tag, summary: "List endpoints",
-		query: filters,
+		query: filters, choices: choices,
 	}, asReader, func(ctx context.Context, reader service.Reader, r *request, _ *none) (wire.List[wire.Endpoint], error) {
 		page, err := reader.SearchEndpoints(ctx, r.values["q"], webhook.EndpointStatus(r.values["status"]), r.page)
 		return listOf(page, s.showEndpoint), err
@@ -118,15 +119,16 @@ func (s *server) endpointOrError(e *webhook.Endpoint, err error) (wire.Endpoint,
 	return s.showEndpoint(e), nil
 }
 
-func (s *server) createEndpoint(ctx context.Context, m service.Manager, _ *request, in *wire.NewEndpointInput) (wire.Endpoint, error) {
+func (s *server) createEndpoint(ctx context.Context, m service.Manager, _ *request, in *wire.NewEndpointInput,
+) (wire.CreatedEndpoint, error) {
 	fields := in.Patch()
 	fields.URL.Value = in.URL
 	created, err := m.CreateEndpoint(ctx, in.ID, fields)
 	if err != nil {
-		return wire.Endpoint{}, err
+		return wire.CreatedEndpoint{}, err
 	}
-	shown := s.showEndpoint(created)
-	shown.Secret, shown.AlsoSecret = created.Credentials.Secret, created.Credentials.AlsoSecret
+	shown := wire.CreatedEndpoint{Endpoint: s.showEndpoint(created), Secret: created.Credentials.Secret}
+	shown.AlsoSecret = created.Credentials.AlsoSecret
 	return shown, nil
 }
 

@@ -30,13 +30,11 @@ func (s *server) addKeyRoutes() {
 		})
 	add(s, operation{
 		id: "createAPIKey", method: http.MethodPost, path: path, tag: tag, summary: "Create an API key", status: http.StatusCreated,
-	}, asOperator, func(ctx context.Context, o service.Operator, _ *request, in *wire.APIKeyInput) (wire.APIKey, error) {
+	}, asOperator, func(ctx context.Context, o service.Operator, _ *request, in *wire.APIKeyInput) (wire.CreatedAPIKey, error) {
 		created, token, err := o.CreateAPIKey(ctx, service.KeyRequest{
 			Name: in.Name, Permissions: in.Permissions, TenantID: in.TenantID, EndpointID: in.EndpointID, ExpiresAt: (*time.Time)(in.ExpiresAt),
 		})
-		shown := showAPIKey(created)
-		shown.Key = token
-		return shown, err
+		return wire.CreatedAPIKey{APIKey: showAPIKey(created), Key: token}, err
 	})
 	add(s, operation{id: "getAPIKey", method: http.MethodGet, path: path + "/{id}", tag: tag, summary: "Get an API key"},
 		asOperator, func(ctx context.Context, o service.Operator, r *request, _ *none) (wire.APIKey, error) {

@@ -3,6 +3,7 @@ package api
 import (
 	"cmp"
 	"encoding/json"
+	"maps"
 	"net/http"
 	"reflect"
 	"regexp"
@@ -32,7 +33,8 @@ func openAPI(routes []description, kinds []webhook.EndpointKind) *huma.OpenAPI {
 		OpenAPI: "3.1.0",
 		Info: &huma.Info{
 			Title: "Ulak", Version: "1", License: &huma.License{Name: "MIT", Identifier: "MIT"},
-			Description: "Publish events, and manage the endpoints that they are delivered to as signed webhooks.",
+			Description: "Publish events, and manage the endpoints that they are delivered to as signed webhooks. " +
+				"Answers gain fields and enum values over time, so a client must take those that it does not know.",
 		},
 		Components: &huma.Components{Schemas: schemas, SecuritySchemes: map[string]*huma.SecurityScheme{
 			bearerScheme: {Type: "http", Scheme: "bearer", Description: "The admin key, an API key, or the application's JWT."},
@@ -46,14 +48,24 @@ func openAPI(routes []description, kinds []webhook.EndpointKind) *huma.OpenAPI {
 	}
 	document.Webhooks = describeOperationalEvents(schemas)
 	for name, schema := range schemas.Map() {
-		requireEmbeddedFirst(schema, schemas.TypeFromRef(schemaPrefix+name), schemas)
+		t := schemas.TypeFromRef(schemaPrefix + name)
+		requireEmbeddedFirst(schema, t, schemas)
+		listEnums(schema.Properties, t)
 		// Responses gain fields over time, and a generated client must not refuse them.
 		if !strings.HasSuffix(name, "Input") {
 			schema.AdditionalProperties = nil
 		}
 	}
-	schemas.Map()["Endpoint"].Properties["kind"].Enum = mapped(kinds, func(kind webhook.EndpointKind) any { return kind })
+	schemas.Map()["Endpoint"].Properties["kind"].Examples = mapped(kinds, func(kind webhook.EndpointKind) any { return kind })
+	splitTenantLimits(schemas.Map())
 	return document
+}
+
+// splitTenantLimits says that an answer always has the limits that a request may leave out.
+func splitTenantLimits(schemas map[string]*huma.Schema) {
+	schemas["TenantLimitsInput"] = new(*schemas["TenantLimits"])
+	schemas["TenantInput"].Properties["limits"].Ref = schemaPrefix + "TenantLimitsInput"
+	schemas["TenantLimits"].Required = slices.Sorted(maps.Keys(schemas["TenantLimits"].Properties))
 }
 
 // publishedNames are the schemas whose Go types are named otherwise.
@@ -121,20 +133,25 @@ func (d description) describe(schemas huma.Registry) *huma.Operation {
 			Schema: &huma.Schema{Type: huma.TypeString}})
 	}
 	for _, p := range d.query {
-		op.Parameters = append(op.Parameters, p.describe("query"))
+		op.Parameters = append(op.Parameters, p.describe("query", d.choices[p.name]))
 	}
 	for _, p := range d.headers {
-		op.Parameters = append(op.Parameters, p.describe("header"))
+		op.Parameters = append(op.Parameters, p.describe("header", nil))
 	}
 	return op
 }
 
-func (p parameter) describe(in string) *huma.Param {
+func (p parameter) describe(in string, choices []string) *huma.Param {
 	schema := &huma.Schema{Type: huma.TypeString}
+	if choices != nil {
+		schema.AnyOf = openEnum(choices) // a client that passes a plain string keeps compiling
+	}
 	switch p.name {
 	case "limit":
 		schema = &huma.Schema{Type: huma.TypeInteger, Minimum: new(1.0), Maximum: new(float64(service.LargestPageSize)),
 			Default: service.DefaultPageSize}
+	case "scheduled":
+		schema.Type = huma.TypeBoolean
 	case "since", "until":
 		schema.Format = "date-time"
 	}

@@ -18,6 +18,7 @@ type operation struct {
 	tag, summary     string
 	status           int // of success; 200 unless set, or 204 if there is no response body
 	query            []parameter
+	choices          map[string][]string // the values of the query parameters that have few
 	headers          []parameter
 	answerHeaders    []parameter  // of a success; each is a count
 	dryRun           reflect.Type // what a dry run answers with, as 200

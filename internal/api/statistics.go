@@ -32,7 +32,7 @@ func (s *server) addStatisticsRoutes() {
 	window := []parameter{{"window", "How far back to go: 1h, 24h (unless set), 7d or 30d."}}
 	add(s, operation{
 		id: "getEndpointStatistics", method: http.MethodGet, path: endpointPath + "/statistics", tag: tag,
-		summary: "Get an endpoint's attempts over time, and its backlog", query: window,
+		summary: "Get an endpoint's attempts over time, and its backlog", query: window, choices: map[string][]string{"window": windows},
 	}, asReader, func(ctx context.Context, reader service.Reader, r *request, _ *none) (wire.Statistics, error) {
 		found, err := reader.Statistics(ctx, r.PathValue("id"), service.Window(r.values["window"]))
 		shown := wire.Statistics{

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -32,8 +31,6 @@ var document struct {
 	err    error
 }
 
-var listOfKinds = regexp.MustCompile(`"enum":\["push","pull"[^]]*\],`)
-
 // Routes returns every operation of the OpenAPI document that the server serves.
 func (s *Server) Routes(tb testing.TB) (routes []Route) {
 	tb.Helper()
@@ -54,7 +51,7 @@ func (s *Server) readDocument() error {
 	document.once.Do(func() {
 		served := httptest.NewRecorder()
 		s.Ulak.Handler().ServeHTTP(served, httptest.NewRequest(http.MethodGet, "/api/v1/openapi.json", nil))
-		document.routes, document.err = parseRoutes(listOfKinds.ReplaceAllString(served.Body.String(), ""))
+		document.routes, document.err = parseRoutes(served.Body.String())
 		document.mux = http.NewServeMux()
 		for pattern := range document.routes {
 			document.mux.Handle(pattern, http.NotFoundHandler())

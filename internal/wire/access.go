@@ -20,6 +20,12 @@ type APIKey struct {
 	LastUsedAt  *time.Time           `json:"lastUsedAt" doc:"When the token was last accepted. A use on another node shows within a minute."`
 }
 
+// CreatedAPIKey is a new API key with its token.
+type CreatedAPIKey struct {
+	APIKey
+	Key string `json:"key" doc:"The bearer token. It is not shown again."`
+}
+
 // APIKeyInput is a key to make.
 type APIKeyInput struct {
 	Name        string   `json:"name,omitzero"`

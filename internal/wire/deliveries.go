@@ -14,7 +14,7 @@ type Delivery struct {
 	EventType     string                 `json:"eventType"`
 	EndpointID    string                 `json:"endpointId"`
 	Status        webhook.DeliveryStatus `json:"status" enum:"pending,succeeded,failed,canceled"`
-	StatusReason  *webhook.EndReason     `json:"statusReason" doc:"Why it ended without success: attempts_exhausted, rejected, blocked, held_too_long, not_polled, pause_expired, endpoint_deleted, erased or canceled_by_script."`
+	StatusReason  *webhook.EndReason     `json:"statusReason" doc:"Why it ended without success."`
 	Erased        bool                   `json:"erased" doc:"Its event has been erased, and with it the responses."`
 	AttemptCount  int                    `json:"attemptCount"`
 	NextAttemptAt *time.Time             `json:"nextAttemptAt" doc:"Null once it has ended, while its endpoint is stopped, and while it waits for its turn in order."`
@@ -37,7 +37,7 @@ type Attempt struct {
 	BatchSize  int              `json:"batchSize,omitzero" doc:"The events in its request, if that was a batch. The response to several is not kept."`
 	StatusCode *int             `json:"statusCode" doc:"Null if no response came."`
 	DurationMs int64            `json:"durationMs"`
-	Failure    *webhook.Failure `json:"failure" doc:"status, redirect, timeout, dns, connection_refused, connection, certificate, tls, forbidden_address, signing, unacknowledged, destination or transformation."`
+	Failure    *webhook.Failure `json:"failure" doc:"Null if it succeeded."`
 	Error      *string          `json:"error"`
 	Response   string           `json:"response" doc:"The start of the response body; bytes that are not UTF-8 are replaced."`
 }

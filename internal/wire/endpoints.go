@@ -12,7 +12,7 @@ import (
 type Endpoint struct {
 	ID          string            `json:"id"`
 	TenantID    string            `json:"tenantId"`
-	Kind        string            `json:"kind" enum:"push,pull"`
+	Kind        string            `json:"kind" doc:"Any string, since nodes differ in the kinds that they have."`
 	URL         string            `json:"url" doc:"Empty unless the kind is push."`
 	Address     string            `json:"address,omitzero" doc:"Where an endpoint of a further kind delivers, as KIND://HOST/NAME. Its attempts have it as their url."`
 	Config      map[string]string `json:"config,omitempty" doc:"Where an endpoint of a further kind delivers, in place of url."`
@@ -57,6 +57,12 @@ type Endpoint struct {
 	PreviousSecretExpiresAt *time.Time             `json:"previousSecretExpiresAt"`
 	CreatedAt               time.Time              `json:"createdAt"`
 	UpdatedAt               time.Time              `json:"updatedAt"`
+}
+
+// CreatedEndpoint is a new endpoint with its secret.
+type CreatedEndpoint struct {
+	Endpoint
+	Secret string `json:"secret" doc:"What its requests are signed with. It is not shown again."`
 }
 
 // ShowEndpoint leaves out the secrets, and what only a profile or a certificate can tell.

@@ -75,7 +75,7 @@ type Event struct {
 	Scheduled   bool      `json:"scheduled,omitzero" doc:"It waits for its deliverAt."`
 	ScheduledAt time.Time `json:"scheduledAt,omitzero" doc:"When an event that has waited for its deliverAt was published."`
 
-	Match    string          `json:"match,omitzero" doc:"With q, where the text was found: id, delivery_id, idempotency_key, tag or data."`
+	Match    string          `json:"match,omitzero" doc:"With q, where the text was found."`
 	SetAside *SetAsideReason `json:"setAside,omitzero" doc:"The event was not accepted. Only its id, tenant, type and times are given."`
 }
 
@@ -91,7 +91,7 @@ type EndpointResult struct {
 	EndpointID string  `json:"endpointId"`
 	DeliveryID *string `json:"deliveryId"`
 	Status     string  `json:"status" doc:"The delivery's status, or skipped if there is no delivery."`
-	Reason     *string `json:"reason" doc:"Why it was skipped (not_subscribed, no_shared_channel, filtered_out, not_targeted, endpoint_disabled, endpoint_created_later, blocked), or the delivery's statusReason."`
+	Reason     *string `json:"reason" doc:"Why it was skipped, or the delivery's statusReason."`
 
 	FilterFailed bool `json:"filterFailed,omitzero" doc:"The endpoint's filter ended in an error, so the event was delivered."`
 

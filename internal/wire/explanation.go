@@ -8,7 +8,7 @@ import (
 
 // Wait is what holds a pending delivery.
 type Wait struct {
-	Reason webhook.WaitReason `json:"reason" doc:"queued (nothing holds it), scheduled, retry_wait, endpoint_paused, endpoint_disabled, endpoint_deleted, circuit_breaker, retry_after, rate_limit, batch, ordering, poll or acknowledgement. More may be added."`
+	Reason webhook.WaitReason `json:"reason" doc:"What holds it; queued if nothing does."`
 
 	Until     *time.Time `json:"until" doc:"When that ends by itself, if it has such a time: the soonest that the delivery can go."`
 	ExpiresAt *time.Time `json:"expiresAt,omitzero" doc:"When it becomes a dead letter, unless its endpoint is resumed or polled."`
@@ -22,7 +22,7 @@ type Wait struct {
 // Explanation is part of a delivery, and of an event's result at an endpoint.
 type Explanation struct {
 	Wait     Nullable[Wait]   `json:"wait" doc:"What holds it. Null unless it is pending."`
-	Remedies []webhook.Remedy `json:"remedies" nullable:"false" doc:"What gets it there, in order: mend_receiver, test_endpoint, resume_endpoint, retry_delivery, raise_rate_limit, clear_head, poll, subscribe, change_channels, change_filter, replay_missing, send_elsewhere or publish_again. More may be added."`
+	Remedies []webhook.Remedy `json:"remedies" nullable:"false" doc:"What gets it there, in order."`
 }
 
 // ShowExplanation takes a nil wait for what is not pending.

@@ -1,0 +1,20 @@
+package api
+
+import "strings"
+
+// errorCodes is every code that a refusal can have. A test compares it with the source.
+var errorCodes = strings.Fields(`
+	alias_taken batch_too_large blocked_event_type body_too_large cannot_sign cluster_key credentials_required data_not_kept
+	data_too_large delivery_canceled email_required email_too_long endpoint_deleted endpoint_disabled endpoint_id_taken
+	endpoint_limit event_blocked event_erased event_id_reused event_scheduled event_type_archived event_type_exists forbidden_address
+	forbidden_host forbidden_port headers_required https_required idempotency_key_reused internal_error invalid_batch
+	invalid_certificate invalid_cursor invalid_data invalid_email invalid_event_type invalid_events invalid_filter invalid_header
+	invalid_id invalid_json invalid_key invalid_link invalid_period invalid_permission invalid_pointer invalid_query invalid_schema
+	invalid_script invalid_secret invalid_tag_name invalid_tenant_id invalid_text invalid_time invalid_token invalid_url
+	invalid_value jwks_unavailable limit_exceeded link_ended link_expired mail_not_set_up malformed_body method_not_allowed
+	missing_data missing_filter missing_token no_example nodes_disagree not_found not_pull_endpoint nothing_to_write
+	outbox_unavailable overloaded permission_denied profiles_clash publish_rate_limited rate_limited rekey_incomplete rekey_running
+	replay_limit reserved_header rotation_in_progress route_not_found schema_required schema_violation scripts_unavailable
+	secret_not_readable secret_unreadable session_ended several_emails store_unavailable tag_required tenant_required token_expired
+	too_many_confirmations too_many_contacts too_many_secrets unknown_delivery unknown_field unknown_parameter unknown_profile
+	unsupported_scheme url_has_credentials url_has_fragment`)
