@@ -27,6 +27,7 @@ type supervised struct {
 	err         error // why there is no inner
 	timeout     time.Duration
 	credentials []string // the longest first, since one may hold another
+	secrets     []string // those of them that are hidden even in the kind's own sentences
 	keptBytes   int
 	batchSize   int
 	connections egress.Connections
@@ -44,14 +45,16 @@ func (s Sender) registered(endpoint *webhook.Endpoint, timeout time.Duration, ht
 func (s Sender) supervise(endpoint *webhook.Endpoint, timeout time.Duration, httpsOnly bool) (d *supervised) {
 	settings := destination.Settings{Config: endpoint.Config, Credentials: endpoint.Credentials.Destination}
 	credentials := slices.SortedFunc(maps.Values(settings.Credentials), func(a, b string) int { return len(b) - len(a) })
-	d = &supervised{timeout: timeout, credentials: credentials, keptBytes: s.KeptBytes}
+	d = &supervised{timeout: timeout, credentials: credentials, secrets: credentials, keptBytes: s.KeptBytes}
 	kind := s.Kinds[endpoint.Kind]
 	if kind == nil {
 		d.err = fmt.Errorf("the destination kind %q is not turned on at this node; the operator must restore it", endpoint.Kind)
 		return d
 	}
 	defer failOnPanic(&d.err)
-	d.batchSize = kind.Describe().BatchSize
+	description := kind.Describe()
+	d.batchSize = description.BatchSize
+	d.secrets = secretsAmong(credentials, description, settings)
 	d.connections = s.Network.Connections(endpoint.TenantID + " " + endpoint.ID)
 	d.inner, d.err = kind.Destination(destination.Endpoint{
 		TenantID:   endpoint.TenantID,
@@ -62,6 +65,22 @@ func (s Sender) supervise(endpoint *webhook.Endpoint, timeout time.Duration, htt
 		RootCAs:    s.Network.RootCAs,
 	})
 	return d
+}
+
+// secretsAmong leaves out what is no secret by itself, and what the config shows. A user is often named like its topic or
+// vhost, and to hide that name would garble the cause of a failure, and tell its reader what the credential is.
+func secretsAmong(credentials []string, kind destination.Description, settings destination.Settings) []string {
+	secrets := slices.Clone(credentials)
+	for _, field := range kind.Credentials {
+		// Only one is removed, since the password may be the same text.
+		if at := slices.Index(secrets, settings.Credentials[field.Name]); field.Plain && at >= 0 {
+			secrets = slices.Delete(secrets, at, at+1)
+		}
+	}
+	for _, shown := range settings.Config {
+		secrets = slices.DeleteFunc(secrets, func(secret string) bool { return strings.Contains(shown, secret) })
+	}
+	return secrets
 }
 
 // failOnPanic, when deferred, makes a kind's panic the failure of an attempt. It names only a runtime error, since any other
@@ -123,7 +142,7 @@ func (d *supervised) send(ctx context.Context, messages []destination.Message) (
 }
 
 func (d *supervised) tidy(result destination.Result) destination.Result {
-	response := d.withoutCredentials(string(result.Response))
+	response := hide(string(result.Response), d.credentials)
 	result.Response = []byte(response[:min(len(response), d.keptBytes)])
 
 	cause := webhook.FailureDestination
@@ -142,14 +161,14 @@ func (d *supervised) tidy(result destination.Result) destination.Result {
 	if !slices.Contains(webhook.Failures, webhook.Failure(result.Cause)) {
 		result.Cause = string(cause)
 	}
-	detail := d.withoutCredentials(cmp.Or(result.Detail, "the destination did not take the message"))
+	detail := hide(cmp.Or(result.Detail, "the destination did not take the message"), d.secrets)
 	result.Detail = strings.Map(controlToSpace, strings.ToValidUTF8(detail[:min(len(detail), longestDetail)], ""))
 	return result
 }
 
-func (d *supervised) withoutCredentials(text string) string {
+func hide(text string, credentials []string) string {
 	const shortestSecret = 4 // replacing less would garble the text, and hide nothing
-	for _, credential := range d.credentials {
+	for _, credential := range credentials {
 		if len(credential) >= shortestSecret {
 			text = strings.ReplaceAll(text, credential, "••••••••")
 		}

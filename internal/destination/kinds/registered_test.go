@@ -23,7 +23,8 @@ type scripted struct {
 }
 
 func (scripted) Describe() destination.Description {
-	return destination.Description{Name: "scripted", Ports: []uint16{5672}}
+	login := []destination.Field{{Name: "username", Plain: true}, {Name: "password"}}
+	return destination.Description{Name: "scripted", Ports: []uint16{5672}, Credentials: login}
 }
 func (scripted) Check(destination.Settings) error { return nil }
 func (scripted) Close() error                     { return nil }
@@ -110,6 +111,25 @@ func TestAFaultyOrMissingKindFailsTheAttemptAndLeaksNothing(t *testing.T) {
 		unfit := webhook.CheckLabel("error", attempt.Error, longestDetail)
 		if unfit != nil || len(attempt.Response) > 100 || strings.Contains(attempt.Error+string(attempt.Response), "hunter2") {
 			t.Errorf("%s: the log would get %q and %q", says, attempt.Error, attempt.Response)
+		}
+	}
+}
+
+func TestACauseHidesSecretsAndKeepsTheWordsThatAUserIsNamedLike(t *testing.T) {
+	const said = "no topic orders for the user with hunter2"
+	for _, c := range []struct{ username, password, detail, response string }{
+		{"user", "hunter2", "no topic orders for the user with ••••••••", "no topic orders for the •••••••• with ••••••••"},
+		{"orders", "orders", said, "no topic •••••••• for the user with hunter2"},
+		{"hunter2", "hunter2", "no topic orders for the user with ••••••••", "no topic orders for the user with ••••••••"},
+	} {
+		endpoint := &webhook.Endpoint{}
+		endpoint.Kind = "scripted"
+		endpoint.Config = map[string]string{"topic": "orders"}
+		endpoint.Credentials.Destination = map[string]string{"username": c.username, "password": c.password}
+		sender := Sender{Kinds: Registry{"scripted": scripted{}}, Network: egress.NewNetwork(egress.Options{}), KeptBytes: 100}
+		got := sender.supervise(endpoint, 0, false).tidy(destination.Result{Outcome: destination.Retry, Detail: said, Response: []byte(said)})
+		if got.Detail != c.detail || string(got.Response) != c.response {
+			t.Errorf("for %s:%s, the log has %q and the response %q", c.username, c.password, got.Detail, got.Response)
 		}
 	}
 }
