@@ -28,6 +28,7 @@ type broker struct {
 	client      *kgo.Client
 	hasAnswered atomic.Bool
 	quietUntil  atomic.Pointer[time.Time] // the end of the pause that a quota imposes
+	underWay    requests
 }
 
 func newBroker(address string, endpoint destination.Endpoint, s settings) (*broker, error) {
@@ -75,10 +76,15 @@ func dial(ctx context.Context, address string, endpoint destination.Endpoint, us
 // after a hang-up on what may be a connection from before the broker's restart.
 func (b *broker) request(ctx context.Context, request kmsg.Request) (kmsg.Response, error) {
 	mayBeStale := b.hasAnswered.Load()
+	mine := b.underWay.begin(ctx)
 	to := b.client.SeedBrokers()[0]
 	response, err := to.Request(ctx, request)
 	if mayBeStale && isHangUp(err) {
 		response, err = to.Request(ctx, request)
+	}
+	sawTimeout := b.underWay.end(mine)
+	if sawTimeout && kgo.IsRetryableBrokerErr(err) {
+		return nil, context.DeadlineExceeded
 	}
 	if err == nil {
 		b.hasAnswered.Store(true)

@@ -231,6 +231,58 @@ func TestKafkaNeverWritesTheRecordOfAnAttemptThatHasEnded(t *testing.T) {
 	}
 }
 
+// kafkaDeadline is a context whose time runs out when it is canceled.
+type kafkaDeadline struct{ context.Context }
+
+func (d kafkaDeadline) Err() error {
+	if d.Context.Err() != nil {
+		return context.DeadlineExceeded
+	}
+	return nil
+}
+
+// kafkaSwallower never passes on a request that holds the word "unanswered", and reports each.
+type kafkaSwallower struct {
+	net.Conn
+	swallowed chan<- struct{}
+}
+
+func (s kafkaSwallower) Write(request []byte) (int, error) {
+	if !bytes.Contains(request, []byte("unanswered")) {
+		return s.Conn.Write(request)
+	}
+	s.swallowed <- struct{}{}
+	return len(request), nil
+}
+
+func TestKafkaReportsATimeoutForEveryRequestOnAConnectionThatHangs(t *testing.T) {
+	t.Parallel()
+	server := servers.StartKafka(t, kfake.NumBrokers(1), kfake.SeedTopics(1, kafkaTopic))
+	swallowed := make(chan struct{}, 8)
+	dial := func(ctx context.Context, network, address string) (net.Conn, error) {
+		conn, err := kafkaDialLoopback(ctx, network, address)
+		return kafkaSwallower{conn, swallowed}, err
+	}
+	to := kafkaTo(t, destination.Endpoint{Settings: kafkaSettings(server), Dial: dial})
+	kafkaSend(t, to, destination.Delivered, "")
+
+	first, runOut := context.WithCancel(t.Context())
+	defer runOut()
+	attempts := []context.Context{kafkaDeadline{first}, t.Context()}
+	results := make(chan destination.Result, len(attempts))
+	for _, ctx := range attempts {
+		go func() { results <- to.Send(ctx, []destination.Message{{Body: []byte("unanswered")}})[0] }()
+		<-swallowed
+	}
+	runOut()
+	for range attempts {
+		if result := <-results; result.Outcome != destination.TimedOut {
+			t.Errorf("got %s (%s), want a timeout", result.Outcome, result.Detail)
+		}
+	}
+	kafkaSend(t, to, destination.Delivered, "")
+}
+
 func TestKafkaPassesOverListedBrokersThatAreDownOrSilent(t *testing.T) {
 	t.Parallel()
 	server := servers.StartKafka(t, kfake.SeedTopics(1, kafkaTopic))
