@@ -121,6 +121,17 @@ func TestKafkaReportsARefusedLoginAndTriesItOnce(t *testing.T) {
 	kafkaSend(t, certificate.to(t, server, "PLAIN", "writer", kafkaPassword), destination.Unavailable, "refused the login")
 }
 
+func TestKafkaSourceExplainsABrokerThatHangsUpOnItsLogin(t *testing.T) {
+	t.Parallel()
+	server := servers.StartKafka(t, kfake.NumBrokers(1), kfake.EnableSASL(), kfake.Superuser("SCRAM-SHA-256", "reader", kafkaPassword))
+	_, err := kafkaTrySource(t, kafkasource.Options{
+		Brokers: []string{server.Brokers()}, Topic: kafkaTopic, Mechanism: "SCRAM-SHA-256", Username: "reader", Password: "wrong",
+	})
+	if err == nil || !strings.Contains(err.Error(), "kafka-username and kafka-password") {
+		t.Errorf("the source says %v", err)
+	}
+}
+
 func TestKafkaExplainsTroubleWithTLS(t *testing.T) {
 	t.Parallel()
 	certificate, another := kafkaNewCertificate(t, "127.0.0.1"), kafkaNewCertificate(t, "127.0.0.2")

@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"strings"
+	"syscall"
 
 	"github.com/twmb/franz-go/pkg/kerr"
 	"github.com/twmb/franz-go/pkg/kmsg"
@@ -161,6 +163,8 @@ func (c *conn) explain(err error) error {
 		remedy = "the cluster refused the login; check kafka-mechanism, kafka-username and kafka-password"
 	case errors.Is(err, kerr.InconsistentGroupProtocol):
 		remedy = "another program uses the group " + c.group + "; give kafka-group a name of its own"
+	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, syscall.ECONNRESET):
+		remedy = "a broker hung up before it answered; if it is running, check kafka-tls, kafka-mechanism, kafka-username and kafka-password"
 	default:
 		return err
 	}
