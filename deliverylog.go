@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/ulak-webhooks/ulak/internal/destination/kinds"
 	"github.com/ulak-webhooks/ulak/internal/store"
 	"github.com/ulak-webhooks/ulak/internal/trace"
 	"github.com/ulak-webhooks/ulak/internal/webhook"
@@ -15,13 +16,18 @@ import (
 type deliveryLog struct {
 	log    *slog.Logger
 	tracer *trace.Tracer
+	kinds  kinds.Registry
 
 	mu            sync.Mutex
 	storeFailedAt time.Time
+	kindMissedAt  map[webhook.EndpointKind]time.Time
 }
 
 func (d *deliveryLog) Attempted(endpoint *webhook.Endpoint, result *store.Result) {
 	d.tracer.Attempted(endpoint, result.Job.Event, result.Attempt, result.Job.Tries)
+	if endpoint.IsDestination() && d.kinds[endpoint.Kind] == nil {
+		d.kindIsOff(endpoint.Kind)
+	}
 	level, message := slog.LevelDebug, "attempt"
 	if result.Status == webhook.DeliveryFailed {
 		level, message = slog.LevelInfo, "dead letter"
@@ -42,6 +48,20 @@ func (d *deliveryLog) Attempted(endpoint *webhook.Endpoint, result *store.Result
 			a.Duration))
 	}
 	d.log.LogAttrs(context.Background(), level, message, fields...)
+}
+
+// kindIsOff logs at most once a minute for each kind. Only the operator can mend this, and the attempts' errors go to tenants.
+func (d *deliveryLog) kindIsOff(kind webhook.EndpointKind) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if time.Since(d.kindMissedAt[kind]) < time.Minute {
+		return
+	}
+	if d.kindMissedAt == nil {
+		d.kindMissedAt = map[webhook.EndpointKind]time.Time{}
+	}
+	d.kindMissedAt[kind] = time.Now()
+	d.log.Error("attempts fail because their kind of destination is not turned on; give every node --destination", "kind", kind)
 }
 
 func (d *deliveryLog) Paused(endpoint *webhook.Endpoint, reason webhook.StatusReason) {

@@ -125,7 +125,7 @@ func (u *Ulak) assemble(ctx context.Context, profiles *profile.Set) error {
 	}
 	u.handler = u.tracer.Continue(routes)
 	u.dispatcher = &dispatch.Dispatcher{
-		Store: u.store, Sender: u.senders.Sender, Observer: &deliveryLog{log: config.Logger, tracer: u.tracer},
+		Store: u.store, Sender: u.senders.Sender, Observer: &deliveryLog{log: config.Logger, tracer: u.tracer, kinds: u.senders.Kinds},
 		MaxInFlight: u.senders.inFlight, MaxBytesInFlight: config.Limits.BytesInFlight, DrainTimeout: config.DrainTimeout,
 	}
 	u.publisher, err = useCases.Publisher(auth.Principal{Subject: "program", Permissions: []webhook.Permission{webhook.PermissionPublish}})

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/ulak-webhooks/ulak"
+	"github.com/ulak-webhooks/ulak/destination"
 	"github.com/ulak-webhooks/ulak/internal/auth"
 	"github.com/ulak-webhooks/ulak/internal/datadir"
 	"github.com/ulak-webhooks/ulak/internal/keypair"
@@ -85,6 +86,16 @@ func (c *checkup) checkProfilesInUse(condition store.Condition) {
 		if _, defined := profiles.Get(name); !defined {
 			c.note("settings", Problem, "give the config file that defines it, or change those endpoints' profile",
 				"there is no profile %q, which %s", name, webhook.Counted(condition.Profiles[name], "endpoint uses", "endpoints use"))
+		}
+	}
+}
+
+// checkKindsInUse only warns, since the server may be a Go program with kinds of its own.
+func (c *checkup) checkKindsInUse(condition store.Condition) {
+	for _, name := range slices.Sorted(maps.Keys(condition.Kinds)) {
+		if !slices.ContainsFunc(c.Destinations, func(kind destination.Kind) bool { return kind.Describe().Name == name }) {
+			c.note("settings", Warning, "give every node --destination "+name+", or delete those endpoints",
+				"the kind %s, which %s, is not turned on", name, webhook.Counted(condition.Kinds[name], "endpoint uses", "endpoints use"))
 		}
 	}
 }

@@ -44,6 +44,7 @@ func (c *checkup) checkStore(ctx context.Context, keyIDs []string) {
 	}
 	c.checkKeys(condition, keyIDs)
 	c.checkProfilesInUse(condition)
+	c.checkKindsInUse(condition)
 	if ahead := time.Until(condition.Newest); ahead > smallSkew {
 		c.note("clock", bySkew(ahead), syncClock, "the newest event was accepted %s in the future; this clock is behind, or was ahead",
 			ahead.Round(time.Second))

@@ -13,6 +13,7 @@ type Condition struct {
 	KnownKeys  []string       // ids of the encryption keys that it has been used with
 	SealedWith map[string]int // endpoints, by key id
 	Profiles   map[string]int // endpoints, by the profile that they need
+	Kinds      map[string]int // endpoints, by the kind of destination that they need
 	Newest     time.Time      // when its latest event was accepted
 
 	Backlog   webhook.Backlog
@@ -30,7 +31,9 @@ func Examine(ctx context.Context, db Database) (c Condition, err error) {
 	}
 	c.SealedWith = map[string]int{}
 	c.Profiles = map[string]int{}
-	if _, err := query.All(ctx, db, c.countEndpoint, `SELECT sealing_key, settings FROM ulak.endpoints WHERE deleted_at = 0`); err != nil {
+	c.Kinds = map[string]int{}
+	_, err = query.All(ctx, db, c.countEndpoint, `SELECT sealing_key, kind, settings FROM ulak.endpoints WHERE deleted_at = 0`)
+	if err != nil {
 		return c, err
 	}
 	if _, _, err := query.One(ctx, db, func(row Row) (struct{}, error) {
@@ -50,11 +53,15 @@ func Examine(ctx context.Context, db Database) (c Condition, err error) {
 func (c *Condition) countEndpoint(row Row) (struct{}, error) {
 	var (
 		keyID    string
+		kind     string
 		settings webhook.EndpointSettings
 	)
-	err := row.Scan(&keyID, query.JSON(&settings))
+	err := row.Scan(&keyID, &kind, query.JSON(&settings))
 	if keyID != "" {
 		c.SealedWith[keyID]++
+	}
+	if webhook.EndpointKind(kind).IsDestination() {
+		c.Kinds[kind]++
 	}
 	for _, name := range []string{settings.Profile, settings.AlsoSignWith} {
 		if name != "" {
