@@ -20,7 +20,7 @@ const pythonOperationsHead = `# %s
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Iterator
 from datetime import datetime
-from typing import %s
+from typing import Any
 
 from . import models
 from ._calls import Answer, Call
@@ -48,19 +48,8 @@ func PythonOperations(operations []Operation) []byte {
 		return o.ID == "publishEvent" || o.ID == "publishBatch"
 	})
 
-	var choices, text strings.Builder
-	for _, o := range operations {
-		for _, p := range o.Query {
-			if values := readPythonSchema(p.Schema).Enum; values != nil {
-				choices.WriteString(pythonCode{pythonChoice(o, p) + " = Literal[", pythonStrings(values), "]"}.lines("", ""))
-			}
-		}
-	}
-	if choices.Len() == 0 {
-		fmt.Fprintf(&text, pythonOperationsHead, pythonNotice, "Any")
-	} else {
-		fmt.Fprintf(&text, pythonOperationsHead+"\n%s", pythonNotice, "Any, Literal", choices.String())
-	}
+	var text strings.Builder
+	fmt.Fprintf(&text, pythonOperationsHead, pythonNotice)
 	for _, manner := range []pythonManner{{}, {"Async", "async ", "await "}} {
 		fmt.Fprintf(&text, pythonClassHead, manner.class, manner.def)
 		for _, o := range operations {
@@ -142,11 +131,7 @@ func pythonArguments(o Operation) []pythonCode {
 		if i == 0 {
 			arguments = append(arguments, pythonPlain("*"))
 		}
-		if readPythonSchema(p.Schema).Enum != nil {
-			add(p.Name, pythonChoice(o, p), p.Required)
-		} else {
-			add(p.Name, pythonType(p.Schema), p.Required)
-		}
+		add(p.Name, pythonType(p.Schema), p.Required)
 	}
 	return arguments
 }
@@ -174,25 +159,14 @@ func (m pythonMethod) call(o Operation) pythonCode {
 	return call
 }
 
-// pythonChoice names the type of a parameter that has an enum.
-func pythonChoice(o Operation, p Parameter) string {
-	return "_" + strings.ToUpper(o.ID[:1]) + o.ID[1:] + strings.ToUpper(p.Name[:1]) + p.Name[1:]
-}
-
-type pythonSchema struct {
-	Type, Format string
-	Enum         []string
-	Items        Schema
-}
-
-func readPythonSchema(s Schema) (read pythonSchema) {
-	_ = json.Unmarshal(s, &read) // what has another form is Any
-	return read
-}
-
 // pythonType is for parameters, bodies and answers, whose schemas are simple or else have a name.
 func pythonType(s Schema) string {
-	switch read := readPythonSchema(s); {
+	var read struct {
+		Type, Format string
+		Items        Schema
+	}
+	_ = json.Unmarshal(s, &read) // what has another form is Any
+	switch {
 	case s == nil:
 		return "None"
 	case s.Name() != "":

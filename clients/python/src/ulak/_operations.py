@@ -64,7 +64,7 @@ class Operations(ABC):
             ),
         )
 
-    def create_api_key(self, body: models.APIKeyInput) -> models.APIKey:
+    def create_api_key(self, body: models.APIKeyInput) -> models.CreatedAPIKey:
         """Create an API key.
 
         Needs the permission `operator`.
@@ -506,7 +506,7 @@ class Operations(ABC):
         limit: int | None = None,
         cursor: str | None = None,
         q: str | None = None,
-        scheduled: str | None = None,
+        scheduled: bool | None = None,
     ) -> models.EventList:
         """List or search events across tenants, without their data.
 
@@ -553,7 +553,7 @@ class Operations(ABC):
         limit: int | None = None,
         cursor: str | None = None,
         q: str | None = None,
-        scheduled: str | None = None,
+        scheduled: bool | None = None,
     ) -> Iterator[models.Event]:
         """Iterate over `list_all_events`, fetching its pages as they are needed.
 
@@ -1550,7 +1550,7 @@ class Operations(ABC):
         self,
         tenant: str,
         body: models.NewEndpointInput,
-    ) -> models.Endpoint:
+    ) -> models.CreatedEndpoint:
         """Create an endpoint.
 
         Needs the permission `webhooks:manage`.
@@ -1818,7 +1818,7 @@ class Operations(ABC):
         limit: int | None = None,
         cursor: str | None = None,
         q: str | None = None,
-        scheduled: str | None = None,
+        scheduled: bool | None = None,
     ) -> models.EventList:
         """List or search events, without their data.
 
@@ -1864,7 +1864,7 @@ class Operations(ABC):
         limit: int | None = None,
         cursor: str | None = None,
         q: str | None = None,
-        scheduled: str | None = None,
+        scheduled: bool | None = None,
     ) -> Iterator[models.Event]:
         """Iterate over `list_events`, fetching its pages as they are needed.
 
@@ -2249,7 +2249,7 @@ class Operations(ABC):
         body: models.NewEndpointInput,
         *,
         ulak_tenant: str | None = None,
-    ) -> models.Endpoint:
+    ) -> models.CreatedEndpoint:
         """Create an endpoint.
 
         Needs the permission `webhooks:manage`.
@@ -2339,7 +2339,7 @@ class AsyncOperations(ABC):
             ),
         )
 
-    async def create_api_key(self, body: models.APIKeyInput) -> models.APIKey:
+    async def create_api_key(self, body: models.APIKeyInput) -> models.CreatedAPIKey:
         """Create an API key.
 
         Needs the permission `operator`.
@@ -2786,7 +2786,7 @@ class AsyncOperations(ABC):
         limit: int | None = None,
         cursor: str | None = None,
         q: str | None = None,
-        scheduled: str | None = None,
+        scheduled: bool | None = None,
     ) -> models.EventList:
         """List or search events across tenants, without their data.
 
@@ -2833,7 +2833,7 @@ class AsyncOperations(ABC):
         limit: int | None = None,
         cursor: str | None = None,
         q: str | None = None,
-        scheduled: str | None = None,
+        scheduled: bool | None = None,
     ) -> AsyncIterator[models.Event]:
         """Iterate over `list_all_events`, fetching its pages as they are needed.
 
@@ -3840,7 +3840,7 @@ class AsyncOperations(ABC):
         self,
         tenant: str,
         body: models.NewEndpointInput,
-    ) -> models.Endpoint:
+    ) -> models.CreatedEndpoint:
         """Create an endpoint.
 
         Needs the permission `webhooks:manage`.
@@ -4113,7 +4113,7 @@ class AsyncOperations(ABC):
         limit: int | None = None,
         cursor: str | None = None,
         q: str | None = None,
-        scheduled: str | None = None,
+        scheduled: bool | None = None,
     ) -> models.EventList:
         """List or search events, without their data.
 
@@ -4159,7 +4159,7 @@ class AsyncOperations(ABC):
         limit: int | None = None,
         cursor: str | None = None,
         q: str | None = None,
-        scheduled: str | None = None,
+        scheduled: bool | None = None,
     ) -> AsyncIterator[models.Event]:
         """Iterate over `list_events`, fetching its pages as they are needed.
 
@@ -4549,7 +4549,7 @@ class AsyncOperations(ABC):
         body: models.NewEndpointInput,
         *,
         ulak_tenant: str | None = None,
-    ) -> models.Endpoint:
+    ) -> models.CreatedEndpoint:
         """Create an endpoint.
 
         Needs the permission `webhooks:manage`.

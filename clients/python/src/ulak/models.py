@@ -8,6 +8,16 @@ if sys.version_info >= (3, 11):
 else:
     from typing_extensions import NotRequired, TypedDict
 
+APIKeyPermissionsItem: TypeAlias = Literal[
+    "webhooks:read",
+    "webhooks:poll",
+    "webhooks:manage",
+    "events:publish",
+    "events:erase",
+    "support",
+    "operator",
+]
+
 
 class APIKey(TypedDict):
     createdAt: str
@@ -19,7 +29,7 @@ class APIKey(TypedDict):
     #: When the token was last accepted. A use on another node shows within a minute.
     lastUsedAt: str | None
     name: str
-    permissions: list[str]
+    permissions: list[APIKeyPermissionsItem]
     #: The start of the token.
     prefix: str
     tenantId: str | None
@@ -63,13 +73,32 @@ class AcknowledgementInput(TypedDict):
     deliveryIds: list[str]
 
 
+AttemptFailure: TypeAlias = Literal[
+    "status",
+    "redirect",
+    "timeout",
+    "dns",
+    "connection_refused",
+    "connection",
+    "certificate",
+    "tls",
+    "forbidden_address",
+    "proxy",
+    "oauth2_token",
+    "signing",
+    "unacknowledged",
+    "destination",
+    "transformation",
+]
+
+
 class Attempt(TypedDict):
     #: The events in its request, if that was a batch. The response to several is not kept.
     batchSize: NotRequired[int]
     durationMs: int
     error: str | None
-    #: status, redirect, timeout, dns, connection_refused, connection, certificate, tls, forbidden_address, signing, unacknowledged, destination or transformation.
-    failure: str | None
+    #: Null if it succeeded.
+    failure: AttemptFailure | None
     manual: bool
     #: The start of the response body; bytes that are not UTF-8 are replaced.
     response: str
@@ -89,6 +118,16 @@ class AuditChange(TypedDict):
     redacted: bool
 
 
+AuditRecordVia: TypeAlias = Literal[
+    "api",
+    "svix",
+    "portal",
+    "console",
+    "import",
+    "command",
+]
+
+
 class AuditRecord(TypedDict):
     #: Such as endpoint.updated.
     action: str
@@ -102,7 +141,7 @@ class AuditRecord(TypedDict):
     target: str | None
     tenantId: str | None
     #: api, svix, portal, console, import or command; null if Ulak acted by itself.
-    via: str | None
+    via: AuditRecordVia | None
 
 
 class AuditRecordList(TypedDict):
@@ -201,11 +240,14 @@ class Contact(TypedDict):
     tenantId: str
 
 
+ContactInputLanguage: TypeAlias = Literal["en", "tr"]
+
+
 class ContactInput(TypedDict):
     #: One address. It is kept in lower case, without any name around it.
     email: str
     #: Of its mail: en (the default) or tr.
-    language: NotRequired[str]
+    language: NotRequired[ContactInputLanguage]
 
 
 class ContactList(TypedDict):
@@ -214,12 +256,15 @@ class ContactList(TypedDict):
     nextCursor: str | None
 
 
+ContactRecordLanguage: TypeAlias = Literal["en", "tr"]
+
+
 class ContactRecord(TypedDict):
     #: A new contact is, unless this is false. An import sends no confirmation mail.
     confirmed: NotRequired[bool | None]
     createdAt: NotRequired[str]
     email: str
-    language: NotRequired[str]
+    language: NotRequired[ContactRecordLanguage]
     record: Literal["contact"]
     tenantId: str
 
@@ -230,7 +275,180 @@ class ContactRecordList(TypedDict):
     nextCursor: str | None
 
 
+CreatedAPIKeyPermissionsItem: TypeAlias = Literal[
+    "webhooks:read",
+    "webhooks:poll",
+    "webhooks:manage",
+    "events:publish",
+    "events:erase",
+    "support",
+    "operator",
+]
+
+
+class CreatedAPIKey(TypedDict):
+    createdAt: str
+    endpointId: str | None
+    expiresAt: str | None
+    id: str
+    #: The bearer token. It is not shown again.
+    key: str
+    #: When the token was last accepted. A use on another node shows within a minute.
+    lastUsedAt: str | None
+    name: str
+    permissions: list[CreatedAPIKeyPermissionsItem]
+    #: The start of the token.
+    prefix: str
+    tenantId: str | None
+
+
+Oauth2SummaryAuthMethod: TypeAlias = Literal[
+    "client_secret_basic",
+    "client_secret_post",
+]
+
+
+class Oauth2Summary(TypedDict):
+    audience: str
+    authMethod: Oauth2SummaryAuthMethod
+    clientId: str
+    resource: str
+    scope: str
+    tokenUrl: str
+
+
+class RetrySchedule(TypedDict):
+    maxAttempts: NotRequired[int]
+    schedule: NotRequired[Union[list[str], None]]
+
+
+CreatedEndpointStatus: TypeAlias = Literal["active", "paused", "disabled"]
+
+CreatedEndpointStatusReason: TypeAlias = Literal[
+    "manual",
+    "failing",
+    "gone",
+    "pause_expired",
+]
+
+
+class TlsSummary(TypedDict):
+    #: Null if it has no client certificate.
+    certificateExpiresAt: str | None
+    hasCa: bool
+
+
+TransformationSetBy: TypeAlias = Literal["operator", "tenant"]
+
+
+class Transformation(TypedDict):
+    code: str
+    enabled: bool
+    #: A tenant cannot change the operator's script, nor the origin.
+    setBy: TransformationSetBy
+    #: The names of the variables. Their values are never shown.
+    variables: list[str]
+
+
+class CreatedEndpoint(TypedDict):
+    #: Where an endpoint of a further kind delivers, as KIND://HOST/NAME. Its attempts have it as their url.
+    address: NotRequired[str]
+    alsoPublicKey: NotRequired[str]
+    #: Only in the answer to a request that gives alsoSignWith or alsoSecret.
+    alsoSecret: NotRequired[str]
+    alsoSignWith: str | None
+    batch: Batching | None
+    breakerOpen: bool
+    channels: list[str]
+    concurrency: int | None
+    #: Where an endpoint of a further kind delivers, in place of url.
+    config: NotRequired[dict[str, str]]
+    consecutiveFailures: int
+    createdAt: str
+    #: Which credentials are stored. Their values are never shown.
+    credentialNames: NotRequired[Union[list[str], None]]
+    description: str
+    events: list[str]
+    failingSince: str | None
+    filter: str | None
+    #: The names of the custom headers. Their values are never shown.
+    headers: list[str]
+    #: Until when Retry-After or the circuit breaker holds its deliveries.
+    heldUntil: str | None
+    id: str
+    #: Any string, since nodes differ in the kinds that they have.
+    kind: str
+    metadata: dict[str, str]
+    oauth2: Oauth2Summary | None
+    ordered: bool
+    previousAlsoSecretExpiresAt: NotRequired[str | None]
+    previousSecretExpiresAt: str | None
+    profile: str
+    #: What receivers verify with, if the profile signs with a private key.
+    publicKey: NotRequired[str]
+    rateLimit: float | None
+    retry: RetrySchedule | None
+    #: What its requests are signed with. It is not shown again.
+    secret: str
+    status: CreatedEndpointStatus
+    #: Why it is not active: manual, failing, gone (it answered 410) or pause_expired.
+    statusReason: CreatedEndpointStatusReason | None
+    statusSince: str
+    successStatuses: list[int]
+    tenantId: str
+    timeout: str | None
+    tls: TlsSummary | None
+    transformation: Transformation | None
+    updatedAt: str
+    #: Empty unless the kind is push.
+    url: str
+
+
+DeliveryRemediesItem: TypeAlias = Literal[
+    "mend_receiver",
+    "test_endpoint",
+    "resume_endpoint",
+    "retry_delivery",
+    "raise_rate_limit",
+    "clear_head",
+    "poll",
+    "subscribe",
+    "change_channels",
+    "change_filter",
+    "replay_missing",
+    "send_elsewhere",
+    "publish_again",
+]
+
 DeliveryStatus: TypeAlias = Literal["pending", "succeeded", "failed", "canceled"]
+
+DeliveryStatusReason: TypeAlias = Literal[
+    "attempts_exhausted",
+    "rejected",
+    "blocked",
+    "held_too_long",
+    "not_polled",
+    "pause_expired",
+    "endpoint_deleted",
+    "erased",
+    "canceled_by_script",
+]
+
+WaitReason: TypeAlias = Literal[
+    "queued",
+    "scheduled",
+    "retry_wait",
+    "endpoint_paused",
+    "endpoint_disabled",
+    "endpoint_deleted",
+    "circuit_breaker",
+    "retry_after",
+    "rate_limit",
+    "batch",
+    "ordering",
+    "poll",
+    "acknowledgement",
+]
 
 
 class Wait(TypedDict):
@@ -243,8 +461,8 @@ class Wait(TypedDict):
     orderingKey: NotRequired[str]
     #: The endpoint's requests a second, or its tenant's throttle.
     rateLimit: NotRequired[float]
-    #: queued (nothing holds it), scheduled, retry_wait, endpoint_paused, endpoint_disabled, endpoint_deleted, circuit_breaker, retry_after, rate_limit, batch, ordering, poll or acknowledgement. More may be added.
-    reason: str
+    #: What holds it; queued if nothing does.
+    reason: WaitReason
     #: When that ends by itself, if it has such a time: the soonest that the delivery can go.
     until: str | None
 
@@ -263,17 +481,45 @@ class Delivery(TypedDict):
     lastAttempt: Attempt | None
     #: Null once it has ended, while its endpoint is stopped, and while it waits for its turn in order.
     nextAttemptAt: str | None
-    #: What gets it there, in order: mend_receiver, test_endpoint, resume_endpoint, retry_delivery, raise_rate_limit, clear_head, poll, subscribe, change_channels, change_filter, replay_missing, send_elsewhere or publish_again. More may be added.
-    remedies: list[str]
+    #: What gets it there, in order.
+    remedies: list[DeliveryRemediesItem]
     status: DeliveryStatus
-    #: Why it ended without success: attempts_exhausted, rejected, blocked, held_too_long, not_polled, pause_expired, endpoint_deleted, erased or canceled_by_script.
-    statusReason: str | None
+    #: Why it ended without success.
+    statusReason: DeliveryStatusReason | None
     tenantId: str
     #: What holds it. Null unless it is pending.
     wait: Wait | None
 
 
+DeliveryDetailRemediesItem: TypeAlias = Literal[
+    "mend_receiver",
+    "test_endpoint",
+    "resume_endpoint",
+    "retry_delivery",
+    "raise_rate_limit",
+    "clear_head",
+    "poll",
+    "subscribe",
+    "change_channels",
+    "change_filter",
+    "replay_missing",
+    "send_elsewhere",
+    "publish_again",
+]
+
 DeliveryDetailStatus: TypeAlias = Literal["pending", "succeeded", "failed", "canceled"]
+
+DeliveryDetailStatusReason: TypeAlias = Literal[
+    "attempts_exhausted",
+    "rejected",
+    "blocked",
+    "held_too_long",
+    "not_polled",
+    "pause_expired",
+    "endpoint_deleted",
+    "erased",
+    "canceled_by_script",
+]
 
 
 class DeliveryDetail(TypedDict):
@@ -292,11 +538,11 @@ class DeliveryDetail(TypedDict):
     lastAttempt: Attempt | None
     #: Null once it has ended, while its endpoint is stopped, and while it waits for its turn in order.
     nextAttemptAt: str | None
-    #: What gets it there, in order: mend_receiver, test_endpoint, resume_endpoint, retry_delivery, raise_rate_limit, clear_head, poll, subscribe, change_channels, change_filter, replay_missing, send_elsewhere or publish_again. More may be added.
-    remedies: list[str]
+    #: What gets it there, in order.
+    remedies: list[DeliveryDetailRemediesItem]
     status: DeliveryDetailStatus
-    #: Why it ended without success: attempts_exhausted, rejected, blocked, held_too_long, not_polled, pause_expired, endpoint_deleted, erased or canceled_by_script.
-    statusReason: str | None
+    #: Why it ended without success.
+    statusReason: DeliveryDetailStatusReason | None
     tenantId: str
     #: What holds it. Null unless it is pending.
     wait: Wait | None
@@ -353,42 +599,9 @@ class DestinationPermissionsInput(TypedDict):
     config: NotRequired[dict[str, str | None]]
 
 
-EndpointKind: TypeAlias = Literal["push", "pull"]
-
-
-class Oauth2Summary(TypedDict):
-    audience: str
-    authMethod: str
-    clientId: str
-    resource: str
-    scope: str
-    tokenUrl: str
-
-
-class RetrySchedule(TypedDict):
-    maxAttempts: NotRequired[int]
-    schedule: NotRequired[Union[list[str], None]]
-
-
 EndpointStatus: TypeAlias = Literal["active", "paused", "disabled"]
 
-
-class TlsSummary(TypedDict):
-    #: Null if it has no client certificate.
-    certificateExpiresAt: str | None
-    hasCa: bool
-
-
-TransformationSetBy: TypeAlias = Literal["operator", "tenant"]
-
-
-class Transformation(TypedDict):
-    code: str
-    enabled: bool
-    #: A tenant cannot change the operator's script, nor the origin.
-    setBy: TransformationSetBy
-    #: The names of the variables. Their values are never shown.
-    variables: list[str]
+EndpointStatusReason: TypeAlias = Literal["manual", "failing", "gone", "pause_expired"]
 
 
 class Endpoint(TypedDict):
@@ -417,7 +630,8 @@ class Endpoint(TypedDict):
     #: Until when Retry-After or the circuit breaker holds its deliveries.
     heldUntil: str | None
     id: str
-    kind: EndpointKind
+    #: Any string, since nodes differ in the kinds that they have.
+    kind: str
     metadata: dict[str, str]
     oauth2: Oauth2Summary | None
     ordered: bool
@@ -432,7 +646,7 @@ class Endpoint(TypedDict):
     secret: NotRequired[str]
     status: EndpointStatus
     #: Why it is not active: manual, failing, gone (it answered 410) or pause_expired.
-    statusReason: str | None
+    statusReason: EndpointStatusReason | None
     statusSince: str
     successStatuses: list[int]
     tenantId: str
@@ -463,13 +677,32 @@ class EndpointDisabledData(TypedDict):
     tenantId: str
 
 
+EndpointFailingDataFailure: TypeAlias = Literal[
+    "status",
+    "redirect",
+    "timeout",
+    "dns",
+    "connection_refused",
+    "connection",
+    "certificate",
+    "tls",
+    "forbidden_address",
+    "proxy",
+    "oauth2_token",
+    "signing",
+    "unacknowledged",
+    "destination",
+    "transformation",
+]
+
+
 class EndpointFailingData(TypedDict):
     consecutiveFailures: int
     endpointId: str
     #: When the first of them ended.
     failingSince: str
     #: The kind of the latest, such as status, timeout or dns.
-    failure: NotRequired[str]
+    failure: NotRequired[EndpointFailingDataFailure]
     #: Of the latest, if a response came.
     statusCode: NotRequired[int]
     tenantId: str
@@ -598,11 +831,14 @@ class RetryRecord(TypedDict):
     schedule: NotRequired[Union[list[str], None]]
 
 
+TransformationRecordSetBy: TypeAlias = Literal["operator", "tenant"]
+
+
 class TransformationRecord(TypedDict):
     code: NotRequired[str | None]
     enabled: NotRequired[bool | None]
     #: operator (the default) or tenant.
-    setBy: NotRequired[str]
+    setBy: NotRequired[TransformationRecordSetBy]
     #: Exported only with the secrets.
     variables: NotRequired[dict[str, str]]
 
@@ -690,9 +926,119 @@ class Erasure(TypedDict):
     eventCount: int
 
 
+EventMatch: TypeAlias = Literal["id", "delivery_id", "idempotency_key", "tag", "data"]
+
+SetAsideReasonCode: TypeAlias = Literal[
+    "alias_taken",
+    "batch_too_large",
+    "blocked_event_type",
+    "body_too_large",
+    "cannot_sign",
+    "cluster_key",
+    "credentials_required",
+    "data_not_kept",
+    "data_too_large",
+    "delivery_canceled",
+    "email_required",
+    "email_too_long",
+    "endpoint_deleted",
+    "endpoint_disabled",
+    "endpoint_id_taken",
+    "endpoint_limit",
+    "event_blocked",
+    "event_erased",
+    "event_id_reused",
+    "event_scheduled",
+    "event_type_archived",
+    "event_type_exists",
+    "forbidden_address",
+    "forbidden_host",
+    "forbidden_port",
+    "headers_required",
+    "https_required",
+    "idempotency_key_reused",
+    "internal_error",
+    "invalid_batch",
+    "invalid_certificate",
+    "invalid_cursor",
+    "invalid_data",
+    "invalid_email",
+    "invalid_event_type",
+    "invalid_events",
+    "invalid_filter",
+    "invalid_header",
+    "invalid_id",
+    "invalid_json",
+    "invalid_key",
+    "invalid_link",
+    "invalid_period",
+    "invalid_permission",
+    "invalid_pointer",
+    "invalid_query",
+    "invalid_schema",
+    "invalid_script",
+    "invalid_secret",
+    "invalid_tag_name",
+    "invalid_tenant_id",
+    "invalid_text",
+    "invalid_time",
+    "invalid_token",
+    "invalid_url",
+    "invalid_value",
+    "jwks_unavailable",
+    "limit_exceeded",
+    "link_ended",
+    "link_expired",
+    "mail_not_set_up",
+    "malformed_body",
+    "method_not_allowed",
+    "missing_data",
+    "missing_filter",
+    "missing_token",
+    "no_example",
+    "nodes_disagree",
+    "not_found",
+    "not_pull_endpoint",
+    "nothing_to_write",
+    "outbox_unavailable",
+    "overloaded",
+    "permission_denied",
+    "profiles_clash",
+    "publish_rate_limited",
+    "rate_limited",
+    "rekey_incomplete",
+    "rekey_running",
+    "replay_limit",
+    "reserved_header",
+    "rotation_in_progress",
+    "route_not_found",
+    "schema_required",
+    "schema_violation",
+    "scripts_unavailable",
+    "secret_not_readable",
+    "secret_unreadable",
+    "session_ended",
+    "several_emails",
+    "store_unavailable",
+    "tag_required",
+    "tenant_required",
+    "token_expired",
+    "too_many_confirmations",
+    "too_many_contacts",
+    "too_many_secrets",
+    "unknown_delivery",
+    "unknown_field",
+    "unknown_parameter",
+    "unknown_profile",
+    "unsupported_scheme",
+    "url_has_credentials",
+    "url_has_fragment",
+]
+
+
 class SetAsideReason(TypedDict):
     #: Stable; the code that a publish over HTTP would be refused with.
-    code: str
+    code: SetAsideReasonCode
     #: The cause and the remedy, for people.
     reason: str
     #: The set-aside row, which the operator can retry or delete.
@@ -710,8 +1056,8 @@ class Event(TypedDict):
     #: Its data and the responses to it have been removed.
     erased: bool
     id: str
-    #: With q, where the text was found: id, delivery_id, idempotency_key, tag or data.
-    match: NotRequired[str]
+    #: With q, where the text was found.
+    match: NotRequired[EventMatch]
     occurredAt: str
     orderingKey: str | None
     retainData: NotRequired[str | None]
@@ -728,6 +1074,44 @@ class Event(TypedDict):
     type: str
 
 
+FateReason: TypeAlias = Literal[
+    "attempts_exhausted",
+    "rejected",
+    "blocked",
+    "held_too_long",
+    "not_polled",
+    "pause_expired",
+    "endpoint_deleted",
+    "erased",
+    "canceled_by_script",
+    "not_subscribed",
+    "no_shared_channel",
+    "filtered_out",
+    "filter_failed",
+    "not_targeted",
+    "endpoint_disabled",
+    "endpoint_created_later",
+]
+
+FateRemediesItem: TypeAlias = Literal[
+    "mend_receiver",
+    "test_endpoint",
+    "resume_endpoint",
+    "retry_delivery",
+    "raise_rate_limit",
+    "clear_head",
+    "poll",
+    "subscribe",
+    "change_channels",
+    "change_filter",
+    "replay_missing",
+    "send_elsewhere",
+    "publish_again",
+]
+
+FateStatus: TypeAlias = Literal["pending", "succeeded", "failed", "canceled", "skipped"]
+
+
 class Fate(TypedDict):
     attemptCount: int
     deliveryId: str | None
@@ -736,14 +1120,23 @@ class Fate(TypedDict):
     filterFailed: NotRequired[bool]
     #: Without the response.
     lastAttempt: Attempt | None
-    #: Why it was skipped (not_subscribed, no_shared_channel, filtered_out, not_targeted, endpoint_disabled, endpoint_created_later, blocked), or the delivery's statusReason.
-    reason: str | None
-    #: What gets it there, in order: mend_receiver, test_endpoint, resume_endpoint, retry_delivery, raise_rate_limit, clear_head, poll, subscribe, change_channels, change_filter, replay_missing, send_elsewhere or publish_again. More may be added.
-    remedies: list[str]
+    #: Why it was skipped, or the delivery's statusReason.
+    reason: FateReason | None
+    #: What gets it there, in order.
+    remedies: list[FateRemediesItem]
     #: The delivery's status, or skipped if there is no delivery.
-    status: str
+    status: FateStatus
     #: What holds it. Null unless it is pending.
     wait: Wait | None
+
+
+EventDetailMatch: TypeAlias = Literal[
+    "id",
+    "delivery_id",
+    "idempotency_key",
+    "tag",
+    "data",
+]
 
 
 class EventDetail(TypedDict):
@@ -761,8 +1154,8 @@ class EventDetail(TypedDict):
     #: Its data and the responses to it have been removed.
     erased: bool
     id: str
-    #: With q, where the text was found: id, delivery_id, idempotency_key, tag or data.
-    match: NotRequired[str]
+    #: With q, where the text was found.
+    match: NotRequired[EventDetailMatch]
     occurredAt: str
     orderingKey: str | None
     retainData: NotRequired[str | None]
@@ -928,6 +1321,113 @@ class ImportInput(TypedDict):
     update: NotRequired[bool]
 
 
+ImportResultCode: TypeAlias = Literal[
+    "alias_taken",
+    "batch_too_large",
+    "blocked_event_type",
+    "body_too_large",
+    "cannot_sign",
+    "cluster_key",
+    "credentials_required",
+    "data_not_kept",
+    "data_too_large",
+    "delivery_canceled",
+    "email_required",
+    "email_too_long",
+    "endpoint_deleted",
+    "endpoint_disabled",
+    "endpoint_id_taken",
+    "endpoint_limit",
+    "event_blocked",
+    "event_erased",
+    "event_id_reused",
+    "event_scheduled",
+    "event_type_archived",
+    "event_type_exists",
+    "forbidden_address",
+    "forbidden_host",
+    "forbidden_port",
+    "headers_required",
+    "https_required",
+    "idempotency_key_reused",
+    "internal_error",
+    "invalid_batch",
+    "invalid_certificate",
+    "invalid_cursor",
+    "invalid_data",
+    "invalid_email",
+    "invalid_event_type",
+    "invalid_events",
+    "invalid_filter",
+    "invalid_header",
+    "invalid_id",
+    "invalid_json",
+    "invalid_key",
+    "invalid_link",
+    "invalid_period",
+    "invalid_permission",
+    "invalid_pointer",
+    "invalid_query",
+    "invalid_schema",
+    "invalid_script",
+    "invalid_secret",
+    "invalid_tag_name",
+    "invalid_tenant_id",
+    "invalid_text",
+    "invalid_time",
+    "invalid_token",
+    "invalid_url",
+    "invalid_value",
+    "jwks_unavailable",
+    "limit_exceeded",
+    "link_ended",
+    "link_expired",
+    "mail_not_set_up",
+    "malformed_body",
+    "method_not_allowed",
+    "missing_data",
+    "missing_filter",
+    "missing_token",
+    "no_example",
+    "nodes_disagree",
+    "not_found",
+    "not_pull_endpoint",
+    "nothing_to_write",
+    "outbox_unavailable",
+    "overloaded",
+    "permission_denied",
+    "profiles_clash",
+    "publish_rate_limited",
+    "rate_limited",
+    "rekey_incomplete",
+    "rekey_running",
+    "replay_limit",
+    "reserved_header",
+    "rotation_in_progress",
+    "route_not_found",
+    "schema_required",
+    "schema_violation",
+    "scripts_unavailable",
+    "secret_not_readable",
+    "secret_unreadable",
+    "session_ended",
+    "several_emails",
+    "store_unavailable",
+    "tag_required",
+    "tenant_required",
+    "token_expired",
+    "too_many_confirmations",
+    "too_many_contacts",
+    "too_many_secrets",
+    "unknown_delivery",
+    "unknown_field",
+    "unknown_parameter",
+    "unknown_profile",
+    "unsupported_scheme",
+    "url_has_credentials",
+    "url_has_fragment",
+]
+
 ImportResultOutcome: TypeAlias = Literal[
     "created",
     "updated",
@@ -938,7 +1438,7 @@ ImportResultOutcome: TypeAlias = Literal[
 
 
 class ImportResult(TypedDict):
-    code: NotRequired[str]
+    code: NotRequired[ImportResultCode]
     detail: NotRequired[str]
     field: NotRequired[str]
     #: differs: it exists with other values, and was left as it is.
@@ -959,9 +1459,28 @@ class ImportReport(TypedDict):
     usage: list[TenantUsage]
 
 
+IncidentCause: TypeAlias = Literal[
+    "status",
+    "redirect",
+    "timeout",
+    "dns",
+    "connection_refused",
+    "connection",
+    "certificate",
+    "tls",
+    "forbidden_address",
+    "proxy",
+    "oauth2_token",
+    "signing",
+    "unacknowledged",
+    "destination",
+    "transformation",
+]
+
+
 class Incident(TypedDict):
     #: The failure of their last attempts; null if it is not known.
-    cause: str | None
+    cause: IncidentCause | None
     #: Their dead letters, of any age.
     deadLetterCount: int
     endpointCount: int
@@ -1103,9 +1622,117 @@ class PortalLinkInput(TypedDict):
     user: NotRequired[str]
 
 
+ProblemCode: TypeAlias = Literal[
+    "alias_taken",
+    "batch_too_large",
+    "blocked_event_type",
+    "body_too_large",
+    "cannot_sign",
+    "cluster_key",
+    "credentials_required",
+    "data_not_kept",
+    "data_too_large",
+    "delivery_canceled",
+    "email_required",
+    "email_too_long",
+    "endpoint_deleted",
+    "endpoint_disabled",
+    "endpoint_id_taken",
+    "endpoint_limit",
+    "event_blocked",
+    "event_erased",
+    "event_id_reused",
+    "event_scheduled",
+    "event_type_archived",
+    "event_type_exists",
+    "forbidden_address",
+    "forbidden_host",
+    "forbidden_port",
+    "headers_required",
+    "https_required",
+    "idempotency_key_reused",
+    "internal_error",
+    "invalid_batch",
+    "invalid_certificate",
+    "invalid_cursor",
+    "invalid_data",
+    "invalid_email",
+    "invalid_event_type",
+    "invalid_events",
+    "invalid_filter",
+    "invalid_header",
+    "invalid_id",
+    "invalid_json",
+    "invalid_key",
+    "invalid_link",
+    "invalid_period",
+    "invalid_permission",
+    "invalid_pointer",
+    "invalid_query",
+    "invalid_schema",
+    "invalid_script",
+    "invalid_secret",
+    "invalid_tag_name",
+    "invalid_tenant_id",
+    "invalid_text",
+    "invalid_time",
+    "invalid_token",
+    "invalid_url",
+    "invalid_value",
+    "jwks_unavailable",
+    "limit_exceeded",
+    "link_ended",
+    "link_expired",
+    "mail_not_set_up",
+    "malformed_body",
+    "method_not_allowed",
+    "missing_data",
+    "missing_filter",
+    "missing_token",
+    "no_example",
+    "nodes_disagree",
+    "not_found",
+    "not_pull_endpoint",
+    "nothing_to_write",
+    "outbox_unavailable",
+    "overloaded",
+    "permission_denied",
+    "profiles_clash",
+    "publish_rate_limited",
+    "rate_limited",
+    "rekey_incomplete",
+    "rekey_running",
+    "replay_limit",
+    "reserved_header",
+    "rotation_in_progress",
+    "route_not_found",
+    "schema_required",
+    "schema_violation",
+    "scripts_unavailable",
+    "secret_not_readable",
+    "secret_unreadable",
+    "session_ended",
+    "several_emails",
+    "store_unavailable",
+    "tag_required",
+    "tenant_required",
+    "token_expired",
+    "too_many_confirmations",
+    "too_many_contacts",
+    "too_many_secrets",
+    "unknown_delivery",
+    "unknown_field",
+    "unknown_parameter",
+    "unknown_profile",
+    "unsupported_scheme",
+    "url_has_credentials",
+    "url_has_fragment",
+]
+
+
 class Problem(TypedDict):
     #: Stable; programs can act on it.
-    code: str
+    code: ProblemCode
     #: The cause and the remedy, for people.
     detail: str
     #: The input at fault.
@@ -1239,9 +1866,117 @@ class ScriptError(TypedDict):
     message: str
 
 
+SetAsideEventCode: TypeAlias = Literal[
+    "alias_taken",
+    "batch_too_large",
+    "blocked_event_type",
+    "body_too_large",
+    "cannot_sign",
+    "cluster_key",
+    "credentials_required",
+    "data_not_kept",
+    "data_too_large",
+    "delivery_canceled",
+    "email_required",
+    "email_too_long",
+    "endpoint_deleted",
+    "endpoint_disabled",
+    "endpoint_id_taken",
+    "endpoint_limit",
+    "event_blocked",
+    "event_erased",
+    "event_id_reused",
+    "event_scheduled",
+    "event_type_archived",
+    "event_type_exists",
+    "forbidden_address",
+    "forbidden_host",
+    "forbidden_port",
+    "headers_required",
+    "https_required",
+    "idempotency_key_reused",
+    "internal_error",
+    "invalid_batch",
+    "invalid_certificate",
+    "invalid_cursor",
+    "invalid_data",
+    "invalid_email",
+    "invalid_event_type",
+    "invalid_events",
+    "invalid_filter",
+    "invalid_header",
+    "invalid_id",
+    "invalid_json",
+    "invalid_key",
+    "invalid_link",
+    "invalid_period",
+    "invalid_permission",
+    "invalid_pointer",
+    "invalid_query",
+    "invalid_schema",
+    "invalid_script",
+    "invalid_secret",
+    "invalid_tag_name",
+    "invalid_tenant_id",
+    "invalid_text",
+    "invalid_time",
+    "invalid_token",
+    "invalid_url",
+    "invalid_value",
+    "jwks_unavailable",
+    "limit_exceeded",
+    "link_ended",
+    "link_expired",
+    "mail_not_set_up",
+    "malformed_body",
+    "method_not_allowed",
+    "missing_data",
+    "missing_filter",
+    "missing_token",
+    "no_example",
+    "nodes_disagree",
+    "not_found",
+    "not_pull_endpoint",
+    "nothing_to_write",
+    "outbox_unavailable",
+    "overloaded",
+    "permission_denied",
+    "profiles_clash",
+    "publish_rate_limited",
+    "rate_limited",
+    "rekey_incomplete",
+    "rekey_running",
+    "replay_limit",
+    "reserved_header",
+    "rotation_in_progress",
+    "route_not_found",
+    "schema_required",
+    "schema_violation",
+    "scripts_unavailable",
+    "secret_not_readable",
+    "secret_unreadable",
+    "session_ended",
+    "several_emails",
+    "store_unavailable",
+    "tag_required",
+    "tenant_required",
+    "token_expired",
+    "too_many_confirmations",
+    "too_many_contacts",
+    "too_many_secrets",
+    "unknown_delivery",
+    "unknown_field",
+    "unknown_parameter",
+    "unknown_profile",
+    "unsupported_scheme",
+    "url_has_credentials",
+    "url_has_fragment",
+]
+
+
 class SetAsideEvent(TypedDict):
     #: Stable; the code that a publish over HTTP would be refused with.
-    code: str
+    code: SetAsideEventCode
     #: What ulak.publish returned, or the message's id.
     eventId: str
     #: The row's id, not the event's.
@@ -1263,9 +1998,117 @@ class SetAsideEventList(TypedDict):
     nextCursor: str | None
 
 
+SetAsideRowCode: TypeAlias = Literal[
+    "alias_taken",
+    "batch_too_large",
+    "blocked_event_type",
+    "body_too_large",
+    "cannot_sign",
+    "cluster_key",
+    "credentials_required",
+    "data_not_kept",
+    "data_too_large",
+    "delivery_canceled",
+    "email_required",
+    "email_too_long",
+    "endpoint_deleted",
+    "endpoint_disabled",
+    "endpoint_id_taken",
+    "endpoint_limit",
+    "event_blocked",
+    "event_erased",
+    "event_id_reused",
+    "event_scheduled",
+    "event_type_archived",
+    "event_type_exists",
+    "forbidden_address",
+    "forbidden_host",
+    "forbidden_port",
+    "headers_required",
+    "https_required",
+    "idempotency_key_reused",
+    "internal_error",
+    "invalid_batch",
+    "invalid_certificate",
+    "invalid_cursor",
+    "invalid_data",
+    "invalid_email",
+    "invalid_event_type",
+    "invalid_events",
+    "invalid_filter",
+    "invalid_header",
+    "invalid_id",
+    "invalid_json",
+    "invalid_key",
+    "invalid_link",
+    "invalid_period",
+    "invalid_permission",
+    "invalid_pointer",
+    "invalid_query",
+    "invalid_schema",
+    "invalid_script",
+    "invalid_secret",
+    "invalid_tag_name",
+    "invalid_tenant_id",
+    "invalid_text",
+    "invalid_time",
+    "invalid_token",
+    "invalid_url",
+    "invalid_value",
+    "jwks_unavailable",
+    "limit_exceeded",
+    "link_ended",
+    "link_expired",
+    "mail_not_set_up",
+    "malformed_body",
+    "method_not_allowed",
+    "missing_data",
+    "missing_filter",
+    "missing_token",
+    "no_example",
+    "nodes_disagree",
+    "not_found",
+    "not_pull_endpoint",
+    "nothing_to_write",
+    "outbox_unavailable",
+    "overloaded",
+    "permission_denied",
+    "profiles_clash",
+    "publish_rate_limited",
+    "rate_limited",
+    "rekey_incomplete",
+    "rekey_running",
+    "replay_limit",
+    "reserved_header",
+    "rotation_in_progress",
+    "route_not_found",
+    "schema_required",
+    "schema_violation",
+    "scripts_unavailable",
+    "secret_not_readable",
+    "secret_unreadable",
+    "session_ended",
+    "several_emails",
+    "store_unavailable",
+    "tag_required",
+    "tenant_required",
+    "token_expired",
+    "too_many_confirmations",
+    "too_many_contacts",
+    "too_many_secrets",
+    "unknown_delivery",
+    "unknown_field",
+    "unknown_parameter",
+    "unknown_profile",
+    "unsupported_scheme",
+    "url_has_credentials",
+    "url_has_fragment",
+]
+
+
 class SetAsideRow(TypedDict):
     #: Stable; the code that a publish over HTTP would be refused with.
-    code: str
+    code: SetAsideRowCode
     #: The event's data. Absent if its type is blocked, or it is not JSON.
     data: NotRequired[Any]
     #: The size of an outbox row's data or a broker's message. A list shows up to 16 KiB.
@@ -1311,9 +2154,9 @@ class Statistics(TypedDict):
 
 class TenantLimits(TypedDict):
     #: The most endpoints that the tenant can have; null for the deployment's limit.
-    endpoints: NotRequired[int | None]
+    endpoints: int | None
     #: The events per second that each node accepts for the tenant; null for the deployment's limit.
-    publishRate: NotRequired[int | None]
+    publishRate: int | None
 
 
 class Tenant(TypedDict):
@@ -1326,8 +2169,15 @@ class Tenant(TypedDict):
     name: str
 
 
+class TenantLimitsInput(TypedDict):
+    #: The most endpoints that the tenant can have; null for the deployment's limit.
+    endpoints: NotRequired[int | None]
+    #: The events per second that each node accepts for the tenant; null for the deployment's limit.
+    publishRate: NotRequired[int | None]
+
+
 class TenantInput(TypedDict):
-    limits: NotRequired[TenantLimits]
+    limits: NotRequired[TenantLimitsInput]
     #: Your own notes, which the tenant can read. Left out, they stay.
     metadata: NotRequired[Union[dict[str, str], None]]
     name: NotRequired[str]
@@ -1385,10 +2235,29 @@ class TestInput(TypedDict):
     type: NotRequired[str]
 
 
+TestResultFailure: TypeAlias = Literal[
+    "status",
+    "redirect",
+    "timeout",
+    "dns",
+    "connection_refused",
+    "connection",
+    "certificate",
+    "tls",
+    "forbidden_address",
+    "proxy",
+    "oauth2_token",
+    "signing",
+    "unacknowledged",
+    "destination",
+    "transformation",
+]
+
+
 class TestResult(TypedDict):
     durationMs: int
     error: str | None
-    failure: str | None
+    failure: TestResultFailure | None
     response: str
     statusCode: int | None
     success: bool
