@@ -43,7 +43,7 @@ var enumsByField = map[string][]string{
 	"EndpointFailingData.Failure": failures,
 	"EndpointResult.Status":       slices.Concat(deliveryStatuses, []string{"skipped"}),
 	"EndpointResult.Reason": slices.Concat(endReasons, strings.Fields(
-		"not_subscribed no_shared_channel filtered_out filter_failed not_targeted endpoint_disabled endpoint_created_later")),
+		"not_subscribed no_shared_channel filtered_out not_targeted endpoint_disabled endpoint_created_later")),
 	"ContactInput.Language":      strings.Fields("en tr"),
 	"ContactRecord.Language":     strings.Fields("en tr"),
 	"TransformationRecord.SetBy": {webhook.SetByOperator, "tenant"},

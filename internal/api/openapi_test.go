@@ -196,11 +196,12 @@ func TestOpenAPIDocument(t *testing.T) {
 			return slices.DeleteFunc(slices.Clone(source.constants["webhook."+name]), func(v string) bool { return slices.Contains(except, v) })
 		}
 		statuses := of("DeliveryStatus", "scheduled") // that one only filters
+		skips := of("SkipReason", "filter_failed")    // that one stays in the store
 		for place, want := range map[string][]string{
 			"APIKey.permissions": of("Permission"), "APIKeyInput.permissions": of("Permission"), "Attempt.failure": of("Failure"),
 			"Delivery.status": statuses, "DeliveryDetail.statusReason": of("EndReason"), "Delivery.remedies": of("Remedy"),
 			"Endpoint.status": of("EndpointStatus"), "Endpoint.statusReason": of("StatusReason"), "EventDetail.match": of("Match"),
-			"Fate.reason": slices.Concat(of("SkipReason"), of("EndReason")), "Fate.status": slices.Concat(statuses, []string{"skipped"}),
+			"Fate.reason": slices.Concat(skips, of("EndReason")), "Fate.status": slices.Concat(statuses, []string{"skipped"}),
 			"Oauth2Summary.authMethod": of("AuthMethod"), "Replay.status": of("ReplayStatus"), "Replay.which": of("ReplayScope"),
 			"Statistics.window": source.constants["service.Window"], "Wait.reason": of("WaitReason"),
 		} {
