@@ -1,13 +1,17 @@
 package e2e
 
 import (
+	"bytes"
+	"cmp"
 	"database/sql"
 	"flag"
 	"fmt"
 	"net/http"
+	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
-	"strings"
+	"strconv"
 	"testing"
 
 	_ "github.com/jackc/pgx/v5/stdlib"
@@ -21,11 +25,29 @@ var onceEvents = flag.Int("once-events", 500, "events that TestEachEffectHappens
 
 func TestEachEffectHappensOnce(t *testing.T) {
 	t.Parallel()
-	consumer := harness.Build(t, "e2e/consumer")
+	consumer := buildOutside(t, "consumer")
 	t.Run("PostgreSQL", func(t *testing.T) { sendThroughFaults(t, consumer, "pgx", pgtest.URL(t)) })
 	t.Run("SQLite", func(t *testing.T) {
 		sendThroughFaults(t, consumer, "sqlite", filepath.Join(t.TempDir(), "app.db")+"?_pragma=busy_timeout(60000)&_pragma=journal_mode(wal)")
 	})
+}
+
+// buildOutside builds a program as an application's own module, which can import nothing internal.
+func buildOutside(t *testing.T, folder string) string {
+	const module = "github.com/ulak-webhooks/ulak"
+	outside := t.TempDir()
+	root, rootErr := filepath.Abs("..")
+	fromRoot, pathErr := filepath.Rel(root, outside)
+	requirements, modErr := os.ReadFile("../go.mod")
+	sums, sumErr := os.ReadFile("../go.sum")
+	requirements = bytes.Replace(requirements, []byte(module), []byte("example.com/application"), 1)
+	requirements = fmt.Appendf(requirements, "\nrequire %[1]s v0.0.0\nreplace %[1]s => %[2]q\n", module, root)
+	if err := cmp.Or(rootErr, pathErr, modErr, sumErr, os.CopyFS(outside, os.DirFS(folder)),
+		os.WriteFile(filepath.Join(outside, "go.mod"), requirements, 0o600), os.WriteFile(filepath.Join(outside, "go.sum"), sums, 0o600),
+	); err != nil {
+		t.Fatal(err)
+	}
+	return harness.Build(t, fromRoot)
 }
 
 func sendThroughFaults(t *testing.T, consumer, driver, source string) {
@@ -57,12 +79,10 @@ func sendThroughFaults(t *testing.T, consumer, driver, source string) {
 	// The backlog waits, so that the kills fall while it is being sent.
 	path := harness.Tenant("acme") + "/endpoints/" + endpoint.ID
 	node.Do(http.MethodPost, path+"/pause", "")
-	for first := 0; first < events; first += 100 {
-		batch := make([]string, 100)
-		for i := range batch {
-			batch[i] = fmt.Sprintf(`{"tenantId":"acme","type":"order.paid","id":"%09d","data":%[1]d}`, first+i)
-		}
-		node.Do(http.MethodPost, "/api/v1/events/batch", `{"events":[`+strings.Join(batch, ",")+`]}`)
+	publisher := exec.CommandContext(t.Context(), consumer, "publish", node.URL(), strconv.Itoa(events))
+	publisher.Env = append(publisher.Environ(), "ULAK_API_KEY="+node.Token())
+	if output, err := publisher.CombinedOutput(); err != nil {
+		t.Fatalf("publishing: %v\n%s", err, output)
 	}
 	moments := make([]int, kills)
 	for i := range moments {

@@ -1,5 +1,5 @@
 // Command consumer is the receiver that a test kills. It adds a row to effects for each event: at once for even
-// numbers, and through an inbox for odd ones.
+// numbers, and through an inbox for odd ones. `consumer publish URL COUNT` publishes those events.
 package main
 
 import (
@@ -9,7 +9,6 @@ import (
 	"net"
 	"net/http"
 	"os"
-	"strconv"
 	"time"
 
 	_ "github.com/jackc/pgx/v5/stdlib"
@@ -25,7 +24,15 @@ func must[T any](value T, err error) T {
 	return value
 }
 
+func numberIn(event receiver.Event) OrderPaid {
+	return must(Decode(event.Type, event.Data)).(OrderPaid)
+}
+
 func main() {
+	if os.Args[1] == "publish" {
+		publish(os.Args[2], os.Args[3])
+		return
+	}
 	ctx, driver, source := context.Background(), os.Args[1], os.Args[2]
 	db := must(sql.Open(driver, source))
 	connections := map[string]int{"pgx": 8, "sqlite": 1}[driver]
@@ -37,7 +44,7 @@ func main() {
 	// A short timeout brings back soon what a kill has interrupted.
 	inbox := must(receiver.NewInbox(ledger, receiver.InboxConfig{Waits: make([]time.Duration, 100), Timeout: 2 * time.Second}))
 	work := func(ctx context.Context, tx *sql.Tx, event receiver.Event) error {
-		number := must(strconv.Atoi(string(event.Data)))
+		number := numberIn(event)
 		if _, err := tx.ExecContext(ctx, `INSERT INTO effects VALUES ($1)`, number); err != nil || number%100 >= 2 {
 			return err
 		}
@@ -54,6 +61,6 @@ func main() {
 	listener := must(net.Listen("tcp", "127.0.0.1:0"))
 	log.Printf("listening on http://%s", listener.Addr())
 	log.Fatal(http.Serve(listener, hooks.Handler(func(ctx context.Context, event receiver.Event) error {
-		return byParity[must(strconv.Atoi(string(event.Data)))%2](ctx, event)
+		return byParity[numberIn(event)%2](ctx, event)
 	})))
 }

@@ -17,7 +17,7 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 	_ "github.com/jackc/pgx/v5/stdlib"
 
-	"github.com/ulak-webhooks/ulak"
+	"github.com/ulak-webhooks/ulak/client"
 )
 
 const schema = `
@@ -100,8 +100,8 @@ func (s shop) place(ctx context.Context, o order) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	event := ulak.Event{TenantID: s.tenant, Type: "order.placed", Data: data, Tags: []string{fmt.Sprintf("order:%d", o.ID)}}
-	if _, err := ulak.PublishInSQLTx(ctx, tx, event); err != nil {
+	event := client.EventInput{Type: "order.placed", Data: data, Tags: []string{fmt.Sprintf("order:%d", o.ID)}}
+	if _, err := client.PublishInSQLTx(ctx, tx, s.tenant, event); err != nil {
 		return nil, err
 	}
 	// If the stock is too low, this fails, and the rollback takes the event with it.

@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"net/http"
 	"slices"
 	"strings"
 
+	"github.com/ulak-webhooks/ulak/client"
 	"github.com/ulak-webhooks/ulak/internal/audit"
-	"github.com/ulak-webhooks/ulak/internal/client"
 	"github.com/ulak-webhooks/ulak/internal/datadir"
 	"github.com/ulak-webhooks/ulak/internal/seal"
 	"github.com/ulak-webhooks/ulak/internal/settings"
@@ -83,19 +82,16 @@ func rekeyThrough(ctx context.Context, server string, o *settings.Options) (Reke
 		err = errors.Join(err, errors.New("a server is using this store; give its admin-key"))
 		return Rekeying{}, Refusal{err, webhook.KindUnauthenticated}
 	}
-	var form struct {
-		Key string `json:"key,omitzero"`
-	}
+	var form client.RekeyForm
 	if len(o.EncryptionKeys) > 0 {
-		form.Key = o.EncryptionKeys[0]
+		form.Key = &o.EncryptionKeys[0]
 	}
-	api := client.New(server, adminKey)
+	certificate := ""
 	if strings.HasPrefix(server, "https:") {
-		certificate, err := datadir.AdvertisedCertificate(o.DataDir)
-		if err != nil {
+		if certificate, err = datadir.AdvertisedCertificate(o.DataDir); err != nil {
 			return Rekeying{}, err
 		}
-		api.Pin(certificate)
 	}
-	return client.Call[Rekeying](ctx, api, http.MethodPost, client.Path("rekey"), form)
+	done, err := NewClient(server, adminKey, certificate).Rekey(ctx, form)
+	return Rekeying{KeyID: done.KeyID, Resealed: int(done.Resealed), Generated: done.Generated}, err
 }

@@ -5,9 +5,10 @@ import (
 	"context"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
 
-	"github.com/ulak-webhooks/ulak/internal/client"
+	"github.com/ulak-webhooks/ulak/client"
 	"github.com/ulak-webhooks/ulak/internal/wire"
 )
 
@@ -17,19 +18,18 @@ func newAuditCommand() *cobra.Command {
 	command.Aliases = nil
 	command.Example = `  ulak audit --tenant acme --action endpoint --since 7d
   ulak audit --actor admin --limit 0 --json > audit.jsonl`
-	list.addFilter("action", "action", "only this `action`, such as endpoint.updated, or all that start with endpoint")
-	list.addFilter("actor", "actor", "only what this `actor` did, such as admin, key:ID, or a user's name or mail address")
-	list.addFilter("endpoint", "endpointId", "only what concerns the endpoint with this `id`")
-	list.addFilter("target", "target", "only changes to what has this `id`")
-	list.addFilter("since", "since", "only records from this `time` on, or from so long ago, as in 24h")
-	list.addFilter("until", "until", "only records from before this `time`")
+	list.addFilter("action", &list.filter.action, "only this `action`, such as endpoint.updated, or all that start with endpoint")
+	list.addFilter("actor", &list.filter.actor, "only what this `actor` did, such as admin, key:ID, or a user's name or mail address")
+	list.addFilter("endpoint", &list.filter.endpointID, "only what concerns the endpoint with this `id`")
+	list.addFilter("target", &list.filter.target, "only changes to what has this `id`")
+	list.addPeriod("only records from this `time` on, or from so long ago, as in 24h", "only records from before this `time`")
 	overAPI(command, func(ctx context.Context, r remote, _ []string) error {
 		query, queryErr := list.query()
 		tenant, err := r.namedTenant()
 		if err = cmp.Or(queryErr, err); err != nil {
 			return err
 		}
-		records := tenant.AuditRecords(ctx, query, list.most())
+		records := tenant.auditRecords(ctx, query, list.most())
 		return explainListError(tenant, printList(r.printer, list, records, auditHeading, auditCells))
 	})
 	return command
@@ -43,19 +43,19 @@ func auditCells(r client.AuditRecord) []string {
 		changes[i] = describeAuditChange(change)
 	}
 	return []string{
-		formatTime(r.CreatedAt), wire.OrZero(r.TenantID), r.Actor, wire.OrZero(r.Via), r.Action, wire.OrZero(r.Target),
+		formatTime(r.CreatedAt), wire.OrZero(r.TenantID), r.Actor, string(wire.OrZero(r.Via)), r.Action, wire.OrZero(r.Target),
 		strings.Join(changes, "; "),
 	}
 }
 
-func describeAuditChange(c wire.AuditChange) string {
+func describeAuditChange(c client.AuditChange) string {
 	switch {
 	case c.Old == nil && c.New == nil:
 		return c.Field + ": (hidden)"
 	case c.Old == nil:
-		return c.Field + ": " + excerpt(describe(c.New))
+		return c.Field + ": " + excerpt(describe(jsontext.Value(c.New)))
 	case c.New == nil:
-		return c.Field + ": " + excerpt(describe(c.Old)) + " -> (none)"
+		return c.Field + ": " + excerpt(describe(jsontext.Value(c.Old))) + " -> (none)"
 	}
-	return c.Field + ": " + excerpt(describe(c.Old)) + " -> " + excerpt(describe(c.New))
+	return c.Field + ": " + excerpt(describe(jsontext.Value(c.Old))) + " -> " + excerpt(describe(jsontext.Value(c.New)))
 }

@@ -3,12 +3,11 @@ package cli
 import (
 	"context"
 	"iter"
-	"net/url"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/ulak-webhooks/ulak/internal/client"
+	"github.com/ulak-webhooks/ulak/client"
 )
 
 const (
@@ -41,7 +40,7 @@ func idsOf[Row any](rows iter.Seq2[Row, error], describe func(Row) (id, descript
 	return ids
 }
 
-type lister[Row any] func(client.Tenant, context.Context, url.Values, int) iter.Seq2[Row, error]
+type lister[Row any] func(tenantAPI, context.Context, listFilter, int) iter.Seq2[Row, error]
 
 func tenantIDsOf[Row any](list lister[Row], describe func(Row) (id, description string)) idSource {
 	return func(ctx context.Context, c *connection) []cobra.Completion {
@@ -49,14 +48,14 @@ func tenantIDsOf[Row any](list lister[Row], describe func(Row) (id, description 
 		if err != nil {
 			return nil
 		}
-		return idsOf(list(tenant, ctx, nil, mostCompletions), describe)
+		return idsOf(list(tenant, ctx, listFilter{}, mostCompletions), describe)
 	}
 }
 
 var (
-	endpointIDs = tenantIDsOf(client.Tenant.Endpoints, func(e client.Endpoint) (string, string) { return e.ID, e.URL + e.Address })
-	eventIDs    = tenantIDsOf(client.Tenant.Events, func(e client.Event) (string, string) { return e.ID, e.Type })
-	deliveryIDs = tenantIDsOf(client.Tenant.Deliveries, func(d client.Delivery) (string, string) {
+	endpointIDs = tenantIDsOf(tenantAPI.endpoints, func(e client.Endpoint) (string, string) { return e.ID, e.URL + e.Address })
+	eventIDs    = tenantIDsOf(tenantAPI.events, func(e client.Event) (string, string) { return e.ID, e.Type })
+	deliveryIDs = tenantIDsOf(tenantAPI.deliveries, func(d client.Delivery) (string, string) {
 		return d.ID, d.EventType + ", " + string(d.Status)
 	})
 )
@@ -66,7 +65,7 @@ func keyIDs(ctx context.Context, c *connection) []cobra.Completion {
 	if err != nil {
 		return nil
 	}
-	return idsOf(api.Keys(ctx, mostCompletions), func(k client.Key) (string, string) { return k.ID, k.Name })
+	return idsOf(apiKeys(ctx, api, mostCompletions), func(k client.APIKey) (string, string) { return k.ID, k.Name })
 }
 
 // suggest has a shell offer the choices for a flag, and no files.

@@ -15,7 +15,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ulak-webhooks/ulak/internal/client"
+	"github.com/ulak-webhooks/ulak/client"
+	"github.com/ulak-webhooks/ulak/internal/admin"
 	"github.com/ulak-webhooks/ulak/internal/datadir"
 	"github.com/ulak-webhooks/ulak/internal/settings"
 	"github.com/ulak-webhooks/ulak/internal/webhook"
@@ -74,11 +75,7 @@ func (c *connection) client() (*client.Client, error) {
 	if strings.ContainsFunc(key, unicode.IsControl) {
 		return nil, badInput("the key holds a line break or another control character; give one key alone")
 	}
-	api := client.New(server, key)
-	if c.certificate != "" {
-		api.Pin(c.certificate)
-	}
-	return api, nil
+	return admin.NewClient(server, key, c.certificate), nil
 }
 
 func (c *connection) completeLocally(server, key string) (string, string, error) {
@@ -144,26 +141,26 @@ func parseServerURL(text string) (string, error) {
 }
 
 // namedTenant returns the tenant that the user named. Its id is empty if they named none.
-func (c *connection) namedTenant() (client.Tenant, error) {
+func (c *connection) namedTenant() (tenantAPI, error) {
 	id, err := flagOrVariable(c.command, "tenant", settings.TenantVariable)
 	if err == nil && id != "" {
 		err = withStatus(exitBadInput, webhook.CheckTenantID(id))
 	}
 	if err != nil {
-		return client.Tenant{}, err
+		return tenantAPI{}, err
 	}
 	api, err := c.client()
-	return api.Tenant(id), err
+	return apiOf(api, id), err
 }
 
 // tenant returns the tenant that the user named, or else the only one that there is.
-func (c *connection) tenant(ctx context.Context) (client.Tenant, error) {
+func (c *connection) tenant(ctx context.Context) (tenantAPI, error) {
 	tenant, err := c.namedTenant()
 	if err != nil || tenant.ID != "" {
 		return tenant, err
 	}
 	const shown = 5
-	ids, err := tenant.TenantIDs(ctx, shown)
+	ids, err := tenantIDs(ctx, tenant.Client, shown)
 	ids = slices.DeleteFunc(ids, func(id string) bool { return id == webhook.OperatorTenant })
 	switch {
 	case err != nil:
@@ -175,12 +172,12 @@ func (c *connection) tenant(ctx context.Context) (client.Tenant, error) {
 		return tenant, badInput("there are several tenants, such as %s; name one with --tenant or %s",
 			strings.Join(ids, ", "), settings.TenantVariable)
 	}
-	return tenant.Tenant(ids[0]), nil
+	return apiOf(tenant.Client, ids[0]), nil
 }
 
 // explainNoTenant rewords the refusal of a route that was called only because no tenant was named.
 func explainNoTenant(err error) error {
-	if problem, refused := errors.AsType[*client.Problem](err); refused && problem.Status == http.StatusForbidden {
+	if problem, refused := errors.AsType[*client.Error](err); refused && problem.Status == http.StatusForbidden {
 		return badInput("only the operator can leave out the tenant; name it with --tenant or %s", settings.TenantVariable)
 	}
 	return err
@@ -189,7 +186,7 @@ func explainNoTenant(err error) error {
 func (c *connection) completeTenants(command *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
 	return c.completeIDs(func(ctx context.Context, c *connection) (ids []cobra.Completion) {
 		if api, err := c.client(); err == nil {
-			ids, _ = api.TenantIDs(ctx, mostCompletions) // a shell has no place for an error
+			ids, _ = tenantIDs(ctx, api, mostCompletions) // a shell has no place for an error
 		}
 		return ids
 	})(command, nil, typed)

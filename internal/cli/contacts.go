@@ -6,13 +6,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/ulak-webhooks/ulak/client"
 	"github.com/ulak-webhooks/ulak/internal/address"
-	"github.com/ulak-webhooks/ulak/internal/client"
 	"github.com/ulak-webhooks/ulak/internal/webhook"
-	"github.com/ulak-webhooks/ulak/internal/wire"
 )
 
-var contactIDs = tenantIDsOf(client.Tenant.Contacts, func(c client.Contact) (string, string) { return c.ID, c.Email })
+var contactIDs = tenantIDsOf(tenantAPI.contacts, func(c client.Contact) (string, string) { return c.ID, c.Email })
 
 func newContactsCommand() *cobra.Command {
 	return family("contacts", "Manage who gets mail about a tenant's endpoints", newContactsListCommand,
@@ -27,7 +26,7 @@ func newContactsListCommand() *cobra.Command {
 			return err
 		}
 		heading := []string{"ID", "EMAIL", "LANGUAGE", "GETS MAIL"}
-		return printList(r.printer, list, tenant.Contacts(ctx, nil, list.most()), heading, func(c client.Contact) []string {
+		return printList(r.printer, list, tenant.contacts(ctx, listFilter{}, list.most()), heading, func(c client.Contact) []string {
 			getsMail := "yes"
 			switch {
 			case !c.Confirmed:
@@ -35,7 +34,7 @@ func newContactsListCommand() *cobra.Command {
 			case !c.GetsMail:
 				getsMail = "no (the server has no --smtp-url)"
 			}
-			return []string{c.ID, c.Email, c.Language, getsMail}
+			return []string{c.ID, c.Email, string(c.Language), getsMail}
 		})
 	})
 	return command
@@ -53,7 +52,7 @@ func newContactAddCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		contact, err := tenant.AddContact(ctx, wire.ContactInput{Email: args[0], Language: *language})
+		contact, err := tenant.AddContact(ctx, client.ContactInput{Email: args[0], Language: client.ContactLanguage(*language)})
 		switch {
 		case err != nil:
 			return err
@@ -69,7 +68,7 @@ func newContactAddCommand() *cobra.Command {
 
 func newContactDeleteCommand() *cobra.Command {
 	command := &cobra.Command{Use: "delete ID|EMAIL", Aliases: []string{"remove", "rm"}, Short: "Remove a contact"}
-	return forOne(command, contactIDs, func(ctx context.Context, p *printer, tenant client.Tenant, name string) error {
+	return forOne(command, contactIDs, func(ctx context.Context, p *printer, tenant tenantAPI, name string) error {
 		id, err := contactID(ctx, tenant, name)
 		if err != nil {
 			return err
@@ -83,7 +82,7 @@ func newContactDeleteCommand() *cobra.Command {
 }
 
 // contactID looks an address up here, so that it is in no URL for a proxy to log.
-func contactID(ctx context.Context, tenant client.Tenant, name string) (string, error) {
+func contactID(ctx context.Context, tenant tenantAPI, name string) (string, error) {
 	if !strings.Contains(name, "@") {
 		return name, nil
 	}
@@ -91,7 +90,7 @@ func contactID(ctx context.Context, tenant client.Tenant, name string) (string, 
 	if err != nil {
 		return "", withStatus(exitBadInput, err)
 	}
-	for contact, err := range tenant.Contacts(ctx, nil, 0) {
+	for contact, err := range tenant.contacts(ctx, listFilter{}, 0) {
 		if err != nil || contact.Email == email {
 			return contact.ID, err
 		}

@@ -8,7 +8,6 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/spf13/cobra"
 
-	"github.com/ulak-webhooks/ulak/internal/client"
 	"github.com/ulak-webhooks/ulak/internal/wire"
 )
 
@@ -32,7 +31,7 @@ func (d *destinationFlags) add(command *cobra.Command, creating bool) {
 	}
 }
 
-func (d *destinationFlags) setIn(ctx context.Context, fields client.Fields) error {
+func (d *destinationFlags) setIn(ctx context.Context, fields formFields) error {
 	credentials, err := d.readCredentials(ctx)
 	if err != nil {
 		return err
@@ -43,7 +42,7 @@ func (d *destinationFlags) setIn(ctx context.Context, fields client.Fields) erro
 	return setConfig(fields, d.config)
 }
 
-func setConfig(fields client.Fields, pairs []string) error {
+func setConfig(fields formFields, pairs []string) error {
 	for _, pair := range pairs {
 		name, value, isPair := cutPair(pair)
 		if !isPair {

@@ -3,13 +3,13 @@ package cli
 import (
 	"cmp"
 	"context"
+	"net/http"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/ulak-webhooks/ulak/internal/client"
-	"github.com/ulak-webhooks/ulak/internal/wire"
+	"github.com/ulak-webhooks/ulak/client"
 )
 
 func newKindsCommand() *cobra.Command {
@@ -21,7 +21,7 @@ func newKindsCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		kinds, err := server.DestinationKinds(ctx)
+		kinds, err := server.ListDestinationKinds(ctx)
 		if err != nil {
 			return err
 		}
@@ -38,7 +38,7 @@ func newKindsCommand() *cobra.Command {
 	return command
 }
 
-func fieldRows(flag string, fields []wire.DestinationField) (rows [][]string) {
+func fieldRows(flag string, fields []client.DestinationField) (rows [][]string) {
 	for _, field := range fields {
 		help := field.Help
 		if field.Required {
@@ -57,7 +57,7 @@ func newPermissionsCommand() *cobra.Command {
 	}
 	settings := command.Flags().StringArray("set", nil, setUsage)
 	overAPI(command, func(ctx context.Context, r remote, args []string) error {
-		fields := client.Fields{}
+		fields := formFields{}
 		if err := setConfig(fields, *settings); err != nil {
 			return err
 		}
@@ -65,7 +65,8 @@ func newPermissionsCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		grants, err := tenant.DestinationPermissions(ctx, strings.TrimSpace(args[0]), fields)
+		grants, err := sendForm[client.DestinationPermissions](ctx, tenant, http.MethodPost, fields,
+			"destination-kinds", strings.TrimSpace(args[0]), "permissions")
 		if err != nil {
 			return err
 		}

@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ulak-webhooks/ulak/internal/client"
 	"github.com/ulak-webhooks/ulak/internal/importer"
 	"github.com/ulak-webhooks/ulak/internal/settings"
 	"github.com/ulak-webhooks/ulak/internal/webhook"
@@ -102,8 +101,8 @@ func addEndpointForm(command *cobra.Command, creating bool) *endpointForm {
 	return form
 }
 
-func (f *endpointForm) fields() (client.Fields, error) {
-	fields := client.Fields{}
+func (f *endpointForm) fields() (formFields, error) {
+	fields := formFields{}
 	for _, name := range words(f.resets...) {
 		at := slices.IndexFunc(f.flags, func(flag endpointFlag) bool {
 			return strings.EqualFold(flag.name, strings.TrimLeft(name, "-")) || flag.field == name
@@ -169,7 +168,7 @@ func (f *endpointForm) group(group endpointFlag) (any, error) {
 	flags := f.command.Flags()
 	on, err := flags.GetBool(group.name)
 	if on {
-		return client.Fields{}, nil
+		return formFields{}, nil
 	}
 	for _, flag := range f.flags {
 		if strings.HasPrefix(flag.field, group.field+".") && flags.Changed(flag.name) {
@@ -179,15 +178,15 @@ func (f *endpointForm) group(group endpointFlag) (any, error) {
 	return nil, err
 }
 
-func setField(fields client.Fields, path string, value any) {
+func setField(fields formFields, path string, value any) {
 	outer, inner, nested := strings.Cut(path, ".")
 	if !nested {
 		fields[path] = value
 		return
 	}
-	group, exists := fields[outer].(client.Fields)
+	group, exists := fields[outer].(formFields)
 	if !exists {
-		group = client.Fields{}
+		group = formFields{}
 	}
 	fields[outer] = group
 	group[inner] = value

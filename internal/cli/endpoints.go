@@ -6,30 +6,30 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"os"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/ulak-webhooks/ulak/internal/client"
+	"github.com/ulak-webhooks/ulak/client"
 	"github.com/ulak-webhooks/ulak/internal/wire"
 )
 
 func newEndpointsCommand() *cobra.Command {
 	return family("endpoints", "Manage a tenant's endpoints", newEndpointsListCommand,
 		newEndpointCreateCommand(), newEndpointShowCommand(), newEndpointUpdateCommand(),
-		newEndpointStatusCommand("pause", "Stop sending to an endpoint, and collect its deliveries"),
-		newEndpointStatusCommand("resume", "Make an endpoint active, and send its backlog"),
-		newEndpointStatusCommand("disable", "Stop sending to an endpoint, and collect no more deliveries"),
+		newEndpointStatusCommand("pause", tenantAPI.PauseEndpoint, "Stop sending to an endpoint, and collect its deliveries"),
+		newEndpointStatusCommand("resume", tenantAPI.ResumeEndpoint, "Make an endpoint active, and send its backlog"),
+		newEndpointStatusCommand("disable", tenantAPI.DisableEndpoint, "Stop sending to an endpoint, and collect no more deliveries"),
 		newEndpointDeleteCommand(), newEndpointTestCommand(), newTryFilterCommand(), newTryTransformationCommand(),
 		newRotateSecretCommand(), newEndOverlapCommand(), newKindsCommand(), newPermissionsCommand())
 }
 
 func newEndpointsListCommand() *cobra.Command {
 	command, list := newListing("List a tenant's endpoints or, with no tenant named, all")
-	list.addFilter("status", "status", "only those in this `status`: active, paused or disabled", "active", "paused", "disabled")
-	list.addFilter("search", "q", "only those with this `text` in their URL, id or description")
+	list.addFilter("status", &list.filter.status, "only those in this `status`: active, paused or disabled", "active", "paused", "disabled")
+	list.addFilter("search", &list.filter.search, "only those with this `text` in their URL, id or description")
 	overAPI(command, func(ctx context.Context, r remote, _ []string) error {
 		query, queryErr := list.query()
 		tenant, err := r.namedTenant()
@@ -37,18 +37,18 @@ func newEndpointsListCommand() *cobra.Command {
 			return err
 		}
 		heading := []string{"ID", "TENANT", "STATUS", "FAILURES", "URL", "EVENTS", "DESCRIPTION"}
-		return explainListError(tenant, printList(r.printer, list, tenant.Endpoints(ctx, query, list.most()), heading, func(
+		return explainListError(tenant, printList(r.printer, list, tenant.endpoints(ctx, query, list.most()), heading, func(
 			e client.Endpoint,
 		) []string {
 			status := withReason(string(e.Status), string(wire.OrZero(e.StatusReason)))
-			target := cmp.Or(e.URL, e.Address, "("+e.Kind+")")
-			return []string{e.ID, e.TenantID, status, strconv.Itoa(e.ConsecutiveFailures), target, strings.Join(e.Events, ","), e.Description}
+			target := cmp.Or(e.URL, e.Address, "("+string(e.Kind)+")")
+			return []string{e.ID, e.TenantID, status, fmt.Sprint(e.ConsecutiveFailures), target, strings.Join(e.Events, ","), e.Description}
 		}))
 	})
 	return command
 }
 
-func explainListError(tenant client.Tenant, err error) error {
+func explainListError(tenant tenantAPI, err error) error {
 	if tenant.ID == "" {
 		return explainNoTenant(err)
 	}
@@ -77,7 +77,7 @@ func newEndpointCreateCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		created, err := tenant.CreateEndpoint(ctx, fields)
+		created, err := sendForm[client.Endpoint](ctx, tenant, http.MethodPost, fields, "endpoints")
 		if err != nil {
 			return err
 		}
@@ -89,8 +89,8 @@ func newEndpointCreateCommand() *cobra.Command {
 
 func newEndpointShowCommand() *cobra.Command {
 	command := &cobra.Command{Use: "show ID", Aliases: []string{"get"}, Short: "Show an endpoint"}
-	return forOne(command, endpointIDs, func(ctx context.Context, p *printer, tenant client.Tenant, id string) error {
-		found, err := tenant.Endpoint(ctx, id)
+	return forOne(command, endpointIDs, func(ctx context.Context, p *printer, tenant tenantAPI, id string) error {
+		found, err := tenant.GetEndpoint(ctx, id)
 		if err != nil {
 			return err
 		}
@@ -101,7 +101,7 @@ func newEndpointShowCommand() *cobra.Command {
 func newEndpointUpdateCommand() *cobra.Command {
 	command := &cobra.Command{Use: "update ID", Short: "Change the fields of an endpoint that flags name"}
 	form := addEndpointForm(command, false)
-	return forOne(command, endpointIDs, func(ctx context.Context, p *printer, tenant client.Tenant, id string) error {
+	return forOne(command, endpointIDs, func(ctx context.Context, p *printer, tenant tenantAPI, id string) error {
 		fields, err := form.fields()
 		if err != nil {
 			return err
@@ -109,7 +109,7 @@ func newEndpointUpdateCommand() *cobra.Command {
 		if len(fields) == 0 {
 			return badInput("no flag says what to change; `%s --help` lists them", command.CommandPath())
 		}
-		changed, err := tenant.UpdateEndpoint(ctx, id, fields)
+		changed, err := sendForm[client.Endpoint](ctx, tenant, http.MethodPatch, fields, "endpoints", id)
 		if err != nil {
 			return err
 		}
@@ -117,11 +117,13 @@ func newEndpointUpdateCommand() *cobra.Command {
 	})
 }
 
-func newEndpointStatusCommand(action, short string) *cobra.Command {
+func newEndpointStatusCommand(
+	action string, change func(tenantAPI, context.Context, string) (client.Endpoint, error), short string,
+) *cobra.Command {
 	return forOne(&cobra.Command{Use: action + " ID", Short: short}, endpointIDs, func(
-		ctx context.Context, p *printer, tenant client.Tenant, id string,
+		ctx context.Context, p *printer, tenant tenantAPI, id string,
 	) error {
-		changed, err := tenant.SetEndpointStatus(ctx, id, action)
+		changed, err := change(tenant, ctx, id)
 		if err != nil {
 			return err
 		}
@@ -132,7 +134,7 @@ func newEndpointStatusCommand(action, short string) *cobra.Command {
 func newEndpointDeleteCommand() *cobra.Command {
 	command := &cobra.Command{Use: "delete ID", Aliases: []string{"rm"}, Short: "Delete an endpoint, and cancel its pending deliveries"}
 	confirmed := command.Flags().BoolP("yes", "y", false, "do not ask first, as it does on a terminal")
-	return forOne(command, endpointIDs, func(ctx context.Context, p *printer, tenant client.Tenant, id string) error {
+	return forOne(command, endpointIDs, func(ctx context.Context, p *printer, tenant tenantAPI, id string) error {
 		if !*confirmed && isTerminal(os.Stdin) {
 			fmt.Fprintf(command.ErrOrStderr(), "Delete endpoint %s of %s, and cancel its pending deliveries? [y/N] ", plain(id), tenant.ID)
 			if !agrees(ctx) {
@@ -164,8 +166,8 @@ func agrees(ctx context.Context) bool {
 func newEndpointTestCommand() *cobra.Command {
 	command := &cobra.Command{Use: "test ID", Short: "Send webhook.test to an endpoint now, and exit 1 if that fails"}
 	eventType := command.Flags().String("type", "", "send the catalog's example of this event `type` instead")
-	return forOne(command, endpointIDs, func(ctx context.Context, p *printer, tenant client.Tenant, id string) error {
-		sent, err := tenant.TestEndpoint(ctx, id, *eventType)
+	return forOne(command, endpointIDs, func(ctx context.Context, p *printer, tenant tenantAPI, id string) error {
+		sent, err := tenant.TestEndpoint(ctx, id, client.TestInput{Type: *eventType})
 		if err != nil {
 			return err
 		}
@@ -181,13 +183,13 @@ func newRotateSecretCommand() *cobra.Command {
 	also := command.Flags().Bool("also", false, "rotate the secret of the second profile instead")
 	command.Flags().String("overlap", "", "`duration` for which the old secret signs too; 0s ends it now (default: the profile's)")
 	command.Flags().String("secret", "", "the new `secret`; - reads it from standard input (default: a generated one)")
-	return forOne(command, endpointIDs, func(ctx context.Context, p *printer, tenant client.Tenant, id string) error {
+	return forOne(command, endpointIDs, func(ctx context.Context, p *printer, tenant tenantAPI, id string) error {
 		overlap, overlapErr := flagOrVariable(command, "overlap", "")
 		secret, err := secretFlag(command, "")
 		if err = cmp.Or(overlapErr, err); err != nil {
 			return err
 		}
-		rotated, err := tenant.RotateSecret(ctx, id, secret, overlap, *also)
+		rotated, err := tenant.RotateSecret(ctx, id, client.RotationInput{Secret: secret, Overlap: wire.OrNil(overlap), Also: *also})
 		if err != nil {
 			return err
 		}
@@ -198,7 +200,7 @@ func newRotateSecretCommand() *cobra.Command {
 
 func newEndOverlapCommand() *cobra.Command {
 	command := &cobra.Command{Use: "end-overlap ID", Short: "Stop signing with an endpoint's previous secret"}
-	return forOne(command, endpointIDs, func(ctx context.Context, p *printer, tenant client.Tenant, id string) error {
+	return forOne(command, endpointIDs, func(ctx context.Context, p *printer, tenant tenantAPI, id string) error {
 		if err := tenant.EndOverlap(ctx, id); err != nil {
 			return err
 		}

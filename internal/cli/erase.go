@@ -2,13 +2,11 @@ package cli
 
 import (
 	"context"
-	"net/http"
-	"net/url"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/ulak-webhooks/ulak/internal/client"
+	"github.com/ulak-webhooks/ulak/client"
 	"github.com/ulak-webhooks/ulak/internal/webhook"
 )
 
@@ -30,7 +28,7 @@ func newEventEraseCommand() *cobra.Command {
 			return eraseTag(ctx, r.printer, tenant, (*tag)[0])
 		}
 		id := strings.TrimSpace(args[0])
-		if _, err := client.Call[client.Raw](ctx, tenant.Client, http.MethodDelete, tenant.Path("events", id), nil); err != nil {
+		if err := tenant.EraseEvent(ctx, id); err != nil {
 			return err
 		}
 		return r.result(encoded{erasure{1, true}}, sentence("Event %s is erased.", id))
@@ -44,10 +42,11 @@ type erasure struct {
 	Done       bool `json:"done"`
 }
 
-func eraseTag(ctx context.Context, p *printer, tenant client.Tenant, tag string) error {
+func eraseTag(ctx context.Context, p *printer, tenant tenantAPI, tag string) error {
 	for first := true; ; first = false {
 		// The server waits a while before it answers, so this needs no pause.
-		state, err := client.Call[erasure](ctx, tenant.Client, http.MethodDelete, tenant.Path("events")+"?tag="+url.QueryEscape(tag), nil)
+		answer, err := tenant.EraseEvents(ctx, &client.EraseEventsParams{Tag: tag})
+		state := erasure{int(answer.EventCount), answer.Done}
 		switch {
 		case err != nil:
 			return err

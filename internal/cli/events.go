@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ulak-webhooks/ulak/internal/client"
+	"github.com/ulak-webhooks/ulak/client"
 	"github.com/ulak-webhooks/ulak/internal/wire"
 )
 
@@ -17,7 +17,7 @@ func newEventsCommand() *cobra.Command {
 func newEventsListCommand() *cobra.Command {
 	command, list := newListing("List a tenant's events")
 	list.addEventFilters()
-	list.addFilter("search", "q", "only events with this `text` as an id, key or tag, or in their data; with no tenant named, in all")
+	list.addFilter("search", &list.filter.search, "only events with this `text` as an id, key or tag, or in their data; with no tenant named, in all")
 	scheduled := command.Flags().Bool("scheduled", false, "only events that wait for their deliverAt")
 	overAPI(command, func(ctx context.Context, r remote, _ []string) error {
 		query, err := list.query()
@@ -25,9 +25,9 @@ func newEventsListCommand() *cobra.Command {
 			return err
 		}
 		if *scheduled {
-			query.Set("scheduled", "true")
+			query.scheduled = scheduled
 		}
-		if query.Has("q") {
+		if query.search != "" {
 			return searchEvents(ctx, r, list, query)
 		}
 		tenant, err := r.tenant(ctx)
@@ -35,7 +35,7 @@ func newEventsListCommand() *cobra.Command {
 			return err
 		}
 		heading := []string{"ID", "ACCEPTED", "TYPE", "TAGS"}
-		return printList(r.printer, list, tenant.Events(ctx, query, list.most()), heading, func(e client.Event) []string {
+		return printList(r.printer, list, tenant.events(ctx, query, list.most()), heading, func(e client.Event) []string {
 			return []string{e.ID, formatTime(e.CreatedAt), typeWithState(e), strings.Join(e.Tags, ",")}
 		})
 	})
@@ -44,8 +44,8 @@ func newEventsListCommand() *cobra.Command {
 
 func newEventShowCommand() *cobra.Command {
 	command := &cobra.Command{Use: "show ID", Aliases: []string{"get"}, Short: "Show an event, and what became of it at each endpoint"}
-	return forOne(command, eventIDs, func(ctx context.Context, p *printer, tenant client.Tenant, id string) error {
-		event, err := tenant.Event(ctx, id)
+	return forOne(command, eventIDs, func(ctx context.Context, p *printer, tenant tenantAPI, id string) error {
+		event, err := tenant.GetEvent(ctx, id)
 		if err != nil {
 			return err
 		}
@@ -55,13 +55,14 @@ func newEventShowCommand() *cobra.Command {
 		}
 		rows := [][]string{{"ENDPOINT", "STATUS", "DELIVERY"}}
 		for _, result := range event.Endpoints {
-			if due, scheduled := scheduledFor(result.Explanation); scheduled {
-				result.Status = "scheduled for " + formatTime(due)
+			status := string(result.Status)
+			if due, scheduled := scheduledFor(result.Wait); scheduled {
+				status = "scheduled for " + formatTime(due)
 			}
 			if result.FilterFailed {
-				result.Status += ", after an error in the filter"
+				status += ", after an error in the filter"
 			}
-			status := withReason(result.Status, wire.OrZero(result.Reason))
+			status = withReason(status, string(wire.OrZero(result.Reason)))
 			rows = append(rows, []string{result.EndpointID, status, wire.OrZero(result.DeliveryID)})
 		}
 		if len(rows) > 1 {

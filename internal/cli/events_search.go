@@ -2,19 +2,20 @@ package cli
 
 import (
 	"context"
-	"net/url"
+	"slices"
 	"strings"
+	"time"
 
-	"github.com/ulak-webhooks/ulak/internal/client"
+	"github.com/ulak-webhooks/ulak/client"
 )
 
 // searchEvents prints what a search finds in the named tenant or, if none is named, in all, and says how far it looked.
-func searchEvents(ctx context.Context, r remote, list *listing, query url.Values) error {
+func searchEvents(ctx context.Context, r remote, list *listing, query listFilter) error {
 	tenant, err := r.namedTenant()
 	if err != nil {
 		return err
 	}
-	found, err := tenant.SearchEvents(ctx, tenant.ID, query, list.most())
+	found, err := tenant.search(ctx, query, list.most())
 	if err != nil {
 		return explainListError(tenant, err)
 	}
@@ -27,7 +28,7 @@ func searchEvents(ctx context.Context, r remote, list *listing, query url.Values
 	}
 	heading := []string{"ID", "TENANT", "ACCEPTED", "TYPE", "TAGS", "FOUND IN"}
 	err = printList(r.printer, list, rows, heading, func(e client.Event) []string {
-		foundIn := strings.ReplaceAll(e.Match, "_", " ")
+		foundIn := strings.ReplaceAll(string(e.Match), "_", " ")
 		return []string{e.ID, e.TenantID, formatTime(e.CreatedAt), typeWithState(e), strings.Join(e.Tags, ","), foundIn}
 	})
 	switch {
@@ -46,7 +47,7 @@ func searchEvents(ctx context.Context, r remote, list *listing, query url.Values
 func typeWithState(e client.Event) string {
 	switch {
 	case e.SetAside != nil:
-		return e.Type + " (set aside: " + e.SetAside.Code + ")"
+		return e.Type + " (set aside: " + string(e.SetAside.Code) + ")"
 	case e.BlockedBy != "":
 		return e.Type + " (blocked)"
 	case e.Scheduled:
@@ -55,4 +56,35 @@ func typeWithState(e client.Event) string {
 		return e.Type + " (erased)"
 	}
 	return e.Type
+}
+
+// searchResult is what a search of events has found.
+type searchResult struct {
+	Events []client.Event
+	// Unfinished says that older history has not been looked at. BackTo is then how far the search came, if its scan had begun.
+	Unfinished        bool
+	BackTo            time.Time
+	OutboxUnreachable bool
+}
+
+// search goes on through history until it has most events, or a page on which the text names one: by an id, a key or a
+// tag. If most is zero it looks at everything.
+func (t tenantAPI) search(ctx context.Context, filter listFilter, most int) (found searchResult, err error) {
+	for cursor := ""; ; {
+		size := pageSize(max(most-len(found.Events), 0))
+		page, err := t.eventPage(ctx, filter, size, cursor)
+		if err != nil {
+			return found, err
+		}
+		found.Events = append(found.Events, page.Data...)
+		found.Unfinished = page.NextCursor != nil
+		found.BackTo = page.SearchedBackTo
+		found.OutboxUnreachable = found.OutboxUnreachable || page.OutboxUnreachable
+		named := slices.ContainsFunc(page.Data, func(event client.Event) bool { return event.Match != "" && event.Match != "data" })
+		isEnough := most > 0 && (len(found.Events) >= most || named && len(page.Data) < size)
+		if !found.Unfinished || isEnough {
+			return found, nil
+		}
+		cursor = *page.NextCursor
+	}
 }

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"net/http"
 
+	"github.com/ulak-webhooks/ulak/client"
 	"github.com/ulak-webhooks/ulak/internal/admin"
-	"github.com/ulak-webhooks/ulak/internal/client"
 	"github.com/ulak-webhooks/ulak/internal/webhook"
 )
 
@@ -57,7 +57,7 @@ func exitStatus(err error) int {
 	if client.IsTemporary(err) {
 		return exitUnavailable
 	}
-	if problem, ok := errors.AsType[*client.Problem](err); ok && problem.Code != "" {
+	if problem, ok := errors.AsType[*client.Error](err); ok && problem.Code != "" {
 		switch problem.Status {
 		case http.StatusBadRequest, http.StatusRequestEntityTooLarge, http.StatusUnprocessableEntity:
 			return exitBadInput

@@ -3,6 +3,7 @@ package cli
 import (
 	"bufio"
 	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"iter"
@@ -13,9 +14,11 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
 
+	"github.com/ulak-webhooks/ulak/client"
 	"github.com/ulak-webhooks/ulak/internal/importer"
 	"github.com/ulak-webhooks/ulak/internal/settings"
 	"github.com/ulak-webhooks/ulak/internal/webhook"
+	"github.com/ulak-webhooks/ulak/internal/wire"
 )
 
 func newExportCommand() *cobra.Command {
@@ -47,12 +50,12 @@ func newExportCommand() *cobra.Command {
 		}
 		ctx, bar := command.Context(), newProgressBar(command.ErrOrStderr())
 		if path == "" || path == "-" {
-			return write(command.OutOrStdout(), tenant.Export(ctx, *withSecrets))
+			return write(command.OutOrStdout(), exportRecords(ctx, tenant, *withSecrets))
 		}
 		count := 0
 		err = replaceFile(path, func(out io.Writer) error {
 			return write(out, func(yield func(jsontext.Value, error) bool) {
-				tenant.Export(ctx, *withSecrets)(func(record jsontext.Value, err error) bool {
+				exportRecords(ctx, tenant, *withSecrets)(func(record jsontext.Value, err error) bool {
 					count++
 					if count%1000 == 0 {
 						bar.show(0, 0, webhook.Counted(count, "row", "rows"))
@@ -114,4 +117,33 @@ func replaceFile(path string, write func(io.Writer) error) error {
 		return err
 	}
 	return os.Rename(file.Name(), path)
+}
+
+// exportRecords yields the tenant with its endpoints and contacts or, if its id is empty, the catalog and every tenant with theirs.
+func exportRecords(ctx context.Context, tenant tenantAPI, withSecrets bool) iter.Seq2[jsontext.Value, error] {
+	id, size := wire.OrNil(tenant.ID), pageSize(0)
+	collections := []iter.Seq2[jsontext.Value, error]{
+		textsOf(tenant.ExportEventTypes(ctx, &client.ExportEventTypesParams{Limit: size})),
+		textsOf(tenant.ExportTenants(ctx, &client.ExportTenantsParams{TenantID: id, Limit: size})),
+		textsOf(tenant.ExportEndpoints(ctx, &client.ExportEndpointsParams{TenantID: id, Limit: size, Secrets: wire.OrNil(withSecrets)})),
+		textsOf(tenant.ExportContacts(ctx, &client.ExportContactsParams{TenantID: id, Limit: size})),
+	}
+	if tenant.ID != "" {
+		collections = collections[1:]
+	}
+	return func(yield func(jsontext.Value, error) bool) {
+		for _, collection := range collections {
+			for record, err := range collection {
+				if !yield(record, err) || err != nil {
+					return
+				}
+			}
+		}
+	}
+}
+
+func textsOf[Row answer](rows iter.Seq2[Row, error]) iter.Seq2[jsontext.Value, error] {
+	return func(yield func(jsontext.Value, error) bool) {
+		rows(func(row Row, err error) bool { return yield(row.JSON(), err) })
+	}
 }

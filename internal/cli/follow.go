@@ -4,14 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
-	"net/url"
 	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
 
-	"github.com/ulak-webhooks/ulak/internal/client"
+	"github.com/ulak-webhooks/ulak/client"
 )
 
 const (
@@ -29,8 +27,8 @@ type deliverySet map[string]client.Delivery
 // follower prints deliveries as they appear and change.
 type follower struct {
 	*printer
-	tenant client.Tenant
-	filter url.Values // without the status, which deliveries enter and leave
+	tenant tenantAPI
+	filter listFilter // without the status, which deliveries enter and leave
 	status string
 
 	seen    deliverySet // at the last look; nil before the first
@@ -39,9 +37,9 @@ type follower struct {
 	retries retryWatch
 }
 
-func follow(ctx context.Context, p *printer, tenant client.Tenant, query url.Values, limit int) error {
-	f := &follower{printer: p, tenant: tenant, filter: maps.Clone(query), status: strings.ToLower(query.Get("status"))}
-	f.filter.Del("status")
+func follow(ctx context.Context, p *printer, tenant tenantAPI, query listFilter, limit int) error {
+	f := &follower{printer: p, tenant: tenant, filter: query, status: strings.ToLower(query.status)}
+	f.filter.status = ""
 	f.retries = retryWatch{tenant: tenant, filter: f.filter}
 	err := f.start(ctx, query, limit)
 	for connected := true; err == nil && sleep(ctx, followEvery) == nil; {
@@ -61,11 +59,11 @@ func follow(ctx context.Context, p *printer, tenant client.Tenant, query url.Val
 	return err
 }
 
-func (f *follower) start(ctx context.Context, query url.Values, limit int) (err error) {
+func (f *follower) start(ctx context.Context, query listFilter, limit int) (err error) {
 	if f.seen, err = f.look(ctx); err != nil {
 		return err
 	}
-	past, err := client.Collect(f.tenant.Deliveries(ctx, query, limit))
+	past, err := client.Collect(f.tenant.deliveries(ctx, query, limit))
 	if err != nil {
 		return err
 	}
@@ -84,7 +82,7 @@ func (f *follower) printChanges(ctx context.Context) error {
 	var changed []client.Delivery
 	for id, d := range current {
 		before := f.seen[id]
-		_, scheduled := scheduledFor(d.Explanation)
+		_, scheduled := scheduledFor(d.Wait)
 		wanted := f.status == "" || f.status == string(d.Status) || f.status == "scheduled" && scheduled
 		if wanted && (d.Status != before.Status || d.AttemptCount != before.AttemptCount) {
 			changed = append(changed, d)
@@ -98,7 +96,7 @@ func (f *follower) printChanges(ctx context.Context) error {
 // that have been retried by hand.
 func (f *follower) look(ctx context.Context) (deliverySet, error) {
 	current, newest, horizon := deliverySet{}, f.newest, f.newest
-	for d, err := range f.tenant.Deliveries(ctx, f.filter, 0) {
+	for d, err := range f.tenant.deliveries(ctx, f.filter, 0) {
 		if err != nil {
 			return nil, err
 		}
@@ -114,9 +112,9 @@ func (f *follower) look(ctx context.Context) (deliverySet, error) {
 		current[d.ID] = d
 	}
 
-	onlyPending := maps.Clone(f.filter)
-	onlyPending.Set("status", "pending")
-	pending, err := client.Collect(f.tenant.Deliveries(ctx, onlyPending, watchedPending))
+	onlyPending := f.filter
+	onlyPending.status = "pending"
+	pending, err := client.Collect(f.tenant.deliveries(ctx, onlyPending, watchedPending))
 	if err != nil {
 		return nil, err
 	}
@@ -129,7 +127,7 @@ func (f *follower) look(ctx context.Context) (deliverySet, error) {
 		if _, found := current[id]; found || before.Status != "pending" || outOfSight {
 			continue
 		}
-		if d, err := f.tenant.Tenant(before.TenantID).Delivery(ctx, id); err == nil {
+		if d, err := deliveryRow(f.tenant.Tenant(before.TenantID).GetDelivery(ctx, id)); err == nil {
 			current[id] = d
 		} else if exitStatus(err) != exitNotFound {
 			return nil, err
@@ -140,6 +138,15 @@ func (f *follower) look(ctx context.Context) (deliverySet, error) {
 	}
 	f.newest = newest
 	return current, nil
+}
+
+// deliveryRow reads a delivery as a row of the list. Its JSON keeps the attempts.
+func deliveryRow(detail client.DeliveryDetail, err error) (client.Delivery, error) {
+	var row client.Delivery
+	if err == nil {
+		err = row.UnmarshalJSON(detail.JSON())
+	}
+	return row, err
 }
 
 // print puts the oldest first. Columns only ever widen, since earlier lines cannot be moved.

@@ -1,12 +1,11 @@
 package cli
 
 import (
+	"cmp"
 	"context"
-	"maps"
-	"net/url"
 	"time"
 
-	"github.com/ulak-webhooks/ulak/internal/client"
+	"github.com/ulak-webhooks/ulak/client"
 	"github.com/ulak-webhooks/ulak/internal/wire"
 )
 
@@ -15,8 +14,8 @@ const longestRetryWatch = time.Hour
 
 // retryWatch follows manual retries. One of an old delivery shows in no short list of deliveries, but the audit log has it.
 type retryWatch struct {
-	tenant client.Tenant
-	filter url.Values
+	tenant tenantAPI
+	filter listFilter
 
 	newest  time.Time       // of the audit log
 	read    map[string]bool // the ids of the records of the last look; nil before the first
@@ -34,7 +33,7 @@ type awaitedRetry struct {
 // readLog notes the retries that have been asked for since the last look.
 func (w *retryWatch) readLog(ctx context.Context) error {
 	if w.read == nil {
-		last, err := client.Collect(w.tenant.AuditRecords(ctx, nil, 1))
+		last, err := client.Collect(w.tenant.auditRecords(ctx, listFilter{}, 1))
 		if err != nil {
 			return err
 		}
@@ -43,11 +42,11 @@ func (w *retryWatch) readLog(ctx context.Context) error {
 		}
 		w.awaited = map[string]awaitedRetry{}
 	}
-	query := url.Values{}
+	var query listFilter
 	if !w.newest.IsZero() {
-		query.Set("since", w.newest.Add(-lateCommit).Format(time.RFC3339Nano))
+		query.since = w.newest.Add(-lateCommit)
 	}
-	records, err := client.Collect(w.tenant.AuditRecords(ctx, query, 0))
+	records, err := client.Collect(w.tenant.auditRecords(ctx, query, 0))
 	if err != nil {
 		return err
 	}
@@ -84,8 +83,8 @@ func (w *retryWatch) look(ctx context.Context, current deliverySet) error {
 	}
 	stillAwaited := map[string]awaitedRetry{}
 	for id, retry := range w.awaited {
-		tenant := w.tenant.Tenant(retry.tenantID)
-		delivery, err := tenant.Delivery(ctx, id)
+		tenant := apiOf(w.tenant.Client, retry.tenantID)
+		delivery, err := tenant.GetDelivery(ctx, id)
 		if exitStatus(err) == exitNotFound {
 			continue
 		}
@@ -113,12 +112,10 @@ func (w *retryWatch) look(ctx context.Context, current deliverySet) error {
 }
 
 // addIfListed leaves it to the server to apply the filter.
-func (w *retryWatch) addIfListed(ctx context.Context, tenant client.Tenant, delivery client.Delivery, current deliverySet) error {
-	query := maps.Clone(w.filter)
-	if !query.Has("eventId") {
-		query.Set("eventId", delivery.EventID)
-	}
-	listed, err := client.Collect(tenant.Deliveries(ctx, query, 0))
+func (w *retryWatch) addIfListed(ctx context.Context, tenant tenantAPI, delivery client.DeliveryDetail, current deliverySet) error {
+	query := w.filter
+	query.eventID = cmp.Or(query.eventID, delivery.EventID)
+	listed, err := client.Collect(tenant.deliveries(ctx, query, 0))
 	for _, row := range listed {
 		if row.ID == delivery.ID {
 			current[row.ID] = row

@@ -10,11 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ulak-webhooks/ulak/internal/client"
+	"github.com/ulak-webhooks/ulak/client"
 	"github.com/ulak-webhooks/ulak/internal/importer"
 	"github.com/ulak-webhooks/ulak/internal/settings"
 	"github.com/ulak-webhooks/ulak/internal/webhook"
-	"github.com/ulak-webhooks/ulak/internal/wire"
 )
 
 const (
@@ -77,7 +76,7 @@ func fieldTable(names []string) string {
 // overImport finishes a command that imports the rows that read finds.
 func overImport(command *cobra.Command, read func(ctx context.Context, tenantID string, args []string) ([]importer.Row, error)) {
 	var (
-		how     wire.ImportInput
+		how     client.ImportInput
 		skipBad bool
 	)
 	flags := command.Flags()
@@ -91,7 +90,7 @@ func overImport(command *cobra.Command, read func(ctx context.Context, tenantID 
 			return err
 		}
 		// A wrong address or key shows before the input is read, which can take long.
-		if _, err := tenant.Import(ctx, wire.ImportInput{DryRun: true}); err != nil {
+		if _, err := tenant.ImportRecords(ctx, client.ImportInput{DryRun: true}); err != nil {
 			return err
 		}
 		rows, err := read(ctx, tenant.ID, args)
@@ -107,7 +106,7 @@ func overImport(command *cobra.Command, read func(ctx context.Context, tenantID 
 		settings.TenantVariable
 }
 
-func importRows(ctx context.Context, p *printer, api *client.Client, rows []importer.Row, how wire.ImportInput, skipBad bool) error {
+func importRows(ctx context.Context, p *printer, api *client.Client, rows []importer.Row, how client.ImportInput, skipBad bool) error {
 	bar := newProgressBar(p.command.ErrOrStderr())
 	report, err := importer.Import(ctx, api, rows, how, skipBad, func(doing string, done int) {
 		bar.show(int64(done), int64(len(rows)), fmt.Sprintf("%s %d of %d rows", doing, done, len(rows)))

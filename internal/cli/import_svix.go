@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ulak-webhooks/ulak/internal/client"
+	"github.com/ulak-webhooks/ulak/client"
 	"github.com/ulak-webhooks/ulak/internal/importer"
 	"github.com/ulak-webhooks/ulak/internal/importer/svixsource"
 	"github.com/ulak-webhooks/ulak/internal/settings"
@@ -55,7 +55,7 @@ password that Svix hides, is named and imported paused, so that its deliveries w
 			},
 		})
 		bar.clear()
-		if problem, refused := errors.AsType[*client.Problem](err); refused && problem.Status == http.StatusUnauthorized {
+		if problem, refused := errors.AsType[*client.Error](err); refused && problem.Status == http.StatusUnauthorized {
 			err = fmt.Errorf("%w; check %s", err, svixTokenVariable)
 		}
 		for _, warning := range found.Warnings {

@@ -3,20 +3,14 @@ package cli
 import (
 	"context"
 	"fmt"
-	"net/url"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/ulak-webhooks/ulak/internal/client"
+	"github.com/ulak-webhooks/ulak/client"
 	"github.com/ulak-webhooks/ulak/internal/webhook"
 	"github.com/ulak-webhooks/ulak/internal/wire"
 )
-
-type incident struct {
-	client.Raw
-	wire.Incident
-}
 
 func newIncidentsCommand() *cobra.Command {
 	command, list := newListing("List failing endpoints of all tenants by host and cause")
@@ -28,21 +22,21 @@ func newIncidentsCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		rows := client.List[incident](ctx, api, client.Path("incidents"), url.Values{}, list.most())
+		rows := firstRows(list.most(), api.ListIncidents(ctx, &client.ListIncidentsParams{Limit: pageSize(list.most())}))
 		heading := []string{"HOST", "CAUSE", "SINCE", "ENDPOINTS", "STOPPED", "TENANTS", "PENDING", "DEAD LETTERS"}
-		return printList(r.printer, list, rows, heading, incident.cells)
+		return printList(r.printer, list, rows, heading, incidentCells)
 	})
 	return command
 }
 
-func (i incident) cells() []string {
+func incidentCells(i client.Incident) []string {
 	cause := string(wire.OrZero(i.Cause))
 	if i.StatusCode != nil {
 		cause += fmt.Sprint(" ", *i.StatusCode)
 	}
 	place := wire.OrZero(i.Host)
 	if place == "" || webhook.EndpointKind(i.Kind).IsDestination() {
-		place = strings.TrimSpace(place + " (" + i.Kind + ")")
+		place = strings.TrimSpace(place + " (" + string(i.Kind) + ")")
 	}
 	return []string{
 		place, cause, formatTime(i.Since), fmt.Sprint(i.EndpointCount), fmt.Sprint(i.StoppedCount),

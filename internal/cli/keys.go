@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ulak-webhooks/ulak/internal/client"
+	"github.com/ulak-webhooks/ulak/client"
 	"github.com/ulak-webhooks/ulak/internal/settings"
 	"github.com/ulak-webhooks/ulak/internal/webhook"
 	"github.com/ulak-webhooks/ulak/internal/wire"
@@ -27,9 +27,9 @@ func newKeysListCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		keys := func(yield func(client.Key, error) bool) {
+		keys := func(yield func(client.APIKey, error) bool) {
 			count := 0
-			for key, err := range tenant.Keys(ctx, 0) {
+			for key, err := range apiKeys(ctx, tenant.Client, 0) {
 				if err != nil || tenant.ID == "" || wire.OrZero(key.TenantID) == tenant.ID {
 					count++
 					if !yield(key, err) || count == list.most() {
@@ -39,7 +39,7 @@ func newKeysListCommand() *cobra.Command {
 			}
 		}
 		heading := []string{"ID", "CREATED", "STARTS WITH", "TENANT", "PERMISSIONS", "EXPIRES", "LAST USED", "NAME"}
-		return printList(r.printer, list, keys, heading, func(k client.Key) []string {
+		return printList(r.printer, list, keys, heading, func(k client.APIKey) []string {
 			var permissions []string
 			for _, permission := range k.Permissions {
 				permissions = append(permissions, string(permission))
@@ -61,20 +61,20 @@ func timeOrNever(moment *time.Time) string {
 }
 
 // expiryFlag returns nil if the flag is not given.
-func expiryFlag(command *cobra.Command) (*wire.Instant, error) {
+func expiryFlag(command *cobra.Command) (*time.Time, error) {
 	text, err := flagOrVariable(command, "expires-at", "")
 	if err != nil || text == "" {
 		return nil, err
 	}
 	if life, err := webhook.ParseDuration(text); err == nil {
-		return new(wire.Instant(time.Now().Add(life))), nil
+		return new(time.Now().Add(life).UTC()), nil
 	}
 	moment, err := timeFlag(command, "expires-at")
 	if err != nil {
 		return nil, badInput("--expires-at: %w",
 			settings.NotA(text, "time", "how long from now (90d), a date in UTC (2030-01-31) or a time with its zone (2030-01-31T12:00:00Z)"))
 	}
-	return new(wire.Instant(moment)), nil
+	return new(moment.UTC()), nil
 }
 
 func newKeyCreateCommand() *cobra.Command {
@@ -101,10 +101,13 @@ func newKeyCreateCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		key, err := tenant.CreateKey(ctx, wire.APIKeyInput{
-			Name: strings.Join(args, ""), Permissions: words(*granted...), TenantID: wire.OrNil(tenant.ID), EndpointID: wire.OrNil(endpointID),
-			ExpiresAt: expiresAt,
-		})
+		wanted := client.APIKeyInput{
+			Name: strings.Join(args, ""), TenantID: wire.OrNil(tenant.ID), EndpointID: wire.OrNil(endpointID), ExpiresAt: expiresAt,
+		}
+		for _, permission := range words(*granted...) {
+			wanted.Permissions = append(wanted.Permissions, client.Permission(permission))
+		}
+		key, err := tenant.CreateAPIKey(ctx, wanted)
 		if err != nil {
 			return err
 		}
@@ -121,7 +124,7 @@ func newKeyRevokeCommand() *cobra.Command {
 	r := overAPI(command, func(ctx context.Context, r remote, args []string) error {
 		api, err := r.client()
 		if err == nil {
-			err = api.RevokeKey(ctx, strings.TrimSpace(args[0]))
+			err = api.RevokeAPIKey(ctx, strings.TrimSpace(args[0]))
 		}
 		if err == nil {
 			r.remark("Key %s is revoked.", args[0])

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"os"
 	"os/signal"
 	"syscall"
@@ -12,7 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ulak-webhooks/ulak/internal/client"
+	"github.com/ulak-webhooks/ulak/client"
 	"github.com/ulak-webhooks/ulak/internal/datadir"
 	"github.com/ulak-webhooks/ulak/internal/importer"
 	"github.com/ulak-webhooks/ulak/internal/settings"
@@ -116,14 +117,14 @@ func (l listening) text() string {
 	return text
 }
 
-func (l *listening) createEndpoint(ctx context.Context, p *printer, tenant client.Tenant) error {
+func (l *listening) createEndpoint(ctx context.Context, p *printer, tenant tenantAPI) error {
 	given, secretErr := secretFlag(p.command, settings.SecretVariable)
 	profile, profileErr := flagOrVariable(p.command, "profile", "")
 	if err := cmp.Or(secretErr, profileErr); err != nil {
 		return err
 	}
 	host, _ := os.Hostname() // it only helps people to tell whose endpoint this is
-	fields := client.Fields{"kind": "pull", "description": "ulak listen on " + cmp.Or(host, "an unnamed machine")}
+	fields := formFields{"kind": "pull", "description": "ulak listen on " + cmp.Or(host, "an unnamed machine")}
 	if p.command.Flags().Changed("events") {
 		events, err := listFlag(p.command, "events", importer.ParseList)
 		if err != nil {
@@ -146,11 +147,11 @@ func (l *listening) createEndpoint(ctx context.Context, p *printer, tenant clien
 	// An answer that Ctrl-C cut off would leave an endpoint whose id nobody knows.
 	ctx, cancel := lastCall(ctx)
 	defer cancel()
-	created, err := tenant.CreateEndpoint(ctx, fields)
-	if problem, refused := errors.AsType[*client.Problem](err); refused && problem.Field == "secret" && given == "" {
+	created, err := sendForm[client.Endpoint](ctx, tenant, http.MethodPost, fields, "endpoints")
+	if problem, refused := errors.AsType[*client.Error](err); refused && problem.Field == "secret" && given == "" {
 		p.remark("The secret of the last run does not fit the server's profile any more, so there is a new one.")
 		delete(fields, "secret")
-		created, err = tenant.CreateEndpoint(ctx, fields)
+		created, err = sendForm[client.Endpoint](ctx, tenant, http.MethodPost, fields, "endpoints")
 	}
 	if err != nil {
 		return err
@@ -172,7 +173,7 @@ func (l *listening) createEndpoint(ctx context.Context, p *printer, tenant clien
 	return nil
 }
 
-func removeEndpoint(ctx context.Context, tenant client.Tenant, id string) error {
+func removeEndpoint(ctx context.Context, tenant tenantAPI, id string) error {
 	ctx, cancel := lastCall(ctx)
 	defer cancel()
 	if err := tenant.DeleteEndpoint(ctx, id); err != nil && exitStatus(err) != exitNotFound {

@@ -13,8 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/ulak-webhooks/ulak/internal/client"
-	"github.com/ulak-webhooks/ulak/internal/wire"
+	"github.com/ulak-webhooks/ulak/client"
 )
 
 const (
@@ -45,7 +44,7 @@ func parseForwardURL(text string) (*url.URL, error) {
 // forwarder takes one request's deliveries at a time, so that a slow or stopped application spends no attempts of the others.
 type forwarder struct {
 	*printer
-	tenant     client.Tenant
+	tenant     tenantAPI
 	endpointID string
 	target     *url.URL
 	batchSize  int          // 0 for no batches
@@ -79,9 +78,10 @@ func (f forwarded) text() string {
 
 func (f *forwarder) run(ctx context.Context) error {
 	for {
-		var pulled []wire.PulledDelivery
-		if err := f.persist(ctx, func() (err error) {
-			pulled, err = f.tenant.Poll(ctx, f.endpointID, max(f.batchSize, 1), pollWait)
+		var pulled []client.PulledDelivery
+		if err := f.persist(ctx, func() error {
+			answer, err := f.tenant.PollEndpoint(ctx, f.endpointID, &client.PollEndpointParams{Limit: max(f.batchSize, 1), Wait: pollWait})
+			pulled = answer.Data
 			return err
 		}); err != nil {
 			return err
@@ -114,7 +114,7 @@ func (f *forwarder) persist(ctx context.Context, call func() error) error {
 }
 
 // deliver holds the request while the application is down. If that outlasts its signature, it comes again with a new one.
-func (f *forwarder) deliver(ctx context.Context, pulled []wire.PulledDelivery) error {
+func (f *forwarder) deliver(ctx context.Context, pulled []client.PulledDelivery) error {
 	taken := time.Now()
 	request, err := f.requestOf(ctx, pulled)
 	if err != nil {
@@ -132,10 +132,11 @@ func (f *forwarder) deliver(ctx context.Context, pulled []wire.PulledDelivery) e
 		if err := f.persist(ctx, func() error {
 			ctx, cancel := lastCall(ctx)
 			defer cancel()
-			if err := f.tenant.Acknowledge(ctx, f.endpointID, deliveryIDsOf(pulled)...); !errors.Is(err, context.DeadlineExceeded) {
+			_, err := f.tenant.AcknowledgeDeliveries(ctx, f.endpointID, client.AcknowledgementInput{DeliveryIDs: deliveryIDsOf(pulled)})
+			if !errors.Is(err, context.DeadlineExceeded) {
 				return err
 			}
-			return &client.Unreachable{URL: f.tenant.URL(), Cause: context.DeadlineExceeded}
+			return &client.ConnectionError{URL: f.tenant.URL(), Cause: context.DeadlineExceeded}
 		}); err != nil {
 			return err
 		}

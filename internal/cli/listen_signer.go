@@ -8,10 +8,10 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/ulak-webhooks/ulak/client"
 	"github.com/ulak-webhooks/ulak/internal/payload"
 	"github.com/ulak-webhooks/ulak/internal/profile"
 	"github.com/ulak-webhooks/ulak/internal/webhook"
-	"github.com/ulak-webhooks/ulak/internal/wire"
 )
 
 // localRequest is what listen posts to the application.
@@ -40,7 +40,7 @@ func newLocalSigner(profiles *profile.Set, ready listening, url string, batches 
 	return &localSigner{format: format, secret: ready.signsWith, url: url, batches: batches}, nil
 }
 
-func (f *forwarder) requestOf(ctx context.Context, pulled []wire.PulledDelivery) (localRequest, error) {
+func (f *forwarder) requestOf(ctx context.Context, pulled []client.PulledDelivery) (localRequest, error) {
 	last := pulled[len(pulled)-1]
 	request := localRequest{header: http.Header{}, body: []byte(last.Body)}
 	if f.signer == nil {
@@ -51,7 +51,7 @@ func (f *forwarder) requestOf(ctx context.Context, pulled []wire.PulledDelivery)
 	}
 	event := &webhook.Event{TenantID: f.tenant.ID, ID: last.EventID, Type: last.EventType, ContentType: last.Headers["Content-Type"]}
 	err := f.persist(ctx, func() error {
-		stored, err := f.tenant.Event(ctx, last.EventID)
+		stored, err := f.tenant.GetEvent(ctx, last.EventID)
 		event.Sequence = stored.Sequence
 		event.OccurredAt = stored.OccurredAt
 		return err
@@ -71,14 +71,14 @@ func (f *forwarder) requestOf(ctx context.Context, pulled []wire.PulledDelivery)
 	return request, err
 }
 
-func deliveryIDsOf(pulled []wire.PulledDelivery) (ids []string) {
+func deliveryIDsOf(pulled []client.PulledDelivery) (ids []string) {
 	for _, delivery := range pulled {
 		ids = append(ids, delivery.DeliveryID)
 	}
 	return ids
 }
 
-func envelopeOf(pulled []wire.PulledDelivery) []byte {
+func envelopeOf(pulled []client.PulledDelivery) []byte {
 	envelope := payload.NewEnvelope(math.MaxInt, 0)
 	for _, delivery := range pulled {
 		// A poll does not say which bodies are raw text, so each is offered as that too; the envelope takes JSON as it is.

@@ -13,8 +13,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/ulak-webhooks/ulak"
+	"github.com/ulak-webhooks/ulak/client"
 	"github.com/ulak-webhooks/ulak/internal/apitest"
-	"github.com/ulak-webhooks/ulak/internal/client"
 	"github.com/ulak-webhooks/ulak/receiver"
 )
 
@@ -35,7 +35,7 @@ func TestListenHoldsWebhooksWhileTheApplicationIsDown(t *testing.T) {
 	lines, command := make(lineWriter, 10), &cobra.Command{}
 	command.SetOut(lines)
 	command.SetErr(lines)
-	f := &forwarder{printer: &printer{command: command}, tenant: client.New(server.URL, apitest.AdminKey).Tenant(c.Tenant)}
+	f := &forwarder{printer: &printer{command: command}, tenant: apiOf(client.New(server.URL, apitest.AdminKey), c.Tenant)}
 	f.endpointID = c.Endpoint("", `"kind":"pull"`).Text("id")
 	f.target, _ = parseForwardURL(address)
 	events := []string{c.Publish("a"), c.Publish("a")}

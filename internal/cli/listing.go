@@ -3,7 +3,6 @@ package cli
 import (
 	"fmt"
 	"iter"
-	"net/url"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -13,45 +12,46 @@ import (
 type listing struct {
 	command *cobra.Command
 	limit   *uint
-	filters map[string]string // the API's parameters, by flag
+	filter  listFilter
+	texts   map[string]*string // the fields of filter, by flag
 }
 
 func newListing(short string) (*cobra.Command, *listing) {
 	command := &cobra.Command{Use: "list", Aliases: []string{"ls"}, Short: short, Args: onlyFlags}
 	limit := command.Flags().Uint("limit", 50, "the most rows to show, newest first; 0 is all")
-	return command, &listing{command, limit, map[string]string{}}
+	return command, &listing{command: command, limit: limit, texts: map[string]*string{}}
 }
 
-func (l *listing) addFilter(flag, parameter, usage string, choices ...string) {
-	l.filters[flag] = parameter
+func (l *listing) addFilter(flag string, field *string, usage string, choices ...string) {
+	l.texts[flag] = field
 	l.command.Flags().String(flag, "", usage)
 	suggest(l.command, flag, choices...)
 }
 
-func (l *listing) addEventFilters() {
-	l.addFilter("type", "type", "only this exact event `type`")
-	l.addFilter("tag", "tag", "only events with this `tag`")
-	l.addFilter("since", "since", sinceUsage)
-	l.addFilter("until", "until", untilUsage)
+func (l *listing) addPeriod(sinceUsage, untilUsage string) {
+	l.addFilter("since", new(string), sinceUsage)
+	l.addFilter("until", new(string), untilUsage)
 }
 
-func (l *listing) query() (url.Values, error) {
-	query := url.Values{}
-	for flag, parameter := range l.filters {
-		text, err := flagOrVariable(l.command, flag, "")
-		if err == nil && text != "" && (flag == "since" || flag == "until") {
-			var moment time.Time
-			moment, err = timeFlag(l.command, flag)
-			text = moment.Format(time.RFC3339Nano)
+func (l *listing) addEventFilters() {
+	l.addFilter("type", &l.filter.eventType, "only this exact event `type`")
+	l.addFilter("tag", &l.filter.tag, "only events with this `tag`")
+	l.addPeriod(sinceUsage, untilUsage)
+}
+
+func (l *listing) query() (listFilter, error) {
+	times := map[string]*time.Time{"since": &l.filter.since, "until": &l.filter.until}
+	for flag, field := range l.texts {
+		var err error
+		*field, err = flagOrVariable(l.command, flag, "")
+		if err == nil && times[flag] != nil {
+			*times[flag], err = timeFlag(l.command, flag)
 		}
 		if err != nil {
-			return nil, err
-		}
-		if text != "" {
-			query.Set(parameter, text)
+			return listFilter{}, err
 		}
 	}
-	return query, nil
+	return l.filter, nil
 }
 
 // most asks for one row more than is shown, to know whether there are others.

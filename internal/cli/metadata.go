@@ -5,7 +5,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ulak-webhooks/ulak/internal/client"
 	"github.com/ulak-webhooks/ulak/internal/webhook"
 )
 
@@ -19,7 +18,7 @@ func (m *metadataFlags) add(command *cobra.Command, creating bool) {
 	}
 }
 
-func (m *metadataFlags) setIn(fields client.Fields) error {
+func (m *metadataFlags) setIn(fields formFields) error {
 	for _, name := range m.removed {
 		setField(fields, "metadata."+strings.TrimSpace(name), nil)
 	}

@@ -6,16 +6,17 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ulak-webhooks/ulak/internal/client"
+	"github.com/ulak-webhooks/ulak/client"
+	"github.com/ulak-webhooks/ulak/internal/wire"
 )
 
 func newPortalLinkCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "portal-link", Short: "Print a link that lets whoever has it into a tenant's portal", Args: onlySubcommands,
 	}
-	var wanted client.NewPortalLink
+	var wanted client.PortalLinkInput
 	flags := command.Flags()
-	flags.StringVar(&wanted.ExpiresIn, "expires-in", "1h", "`duration` for which the link works, at most 7d")
+	expiresIn := flags.String("expires-in", "1h", "`duration` for which the link works, at most 7d")
 	flags.BoolVar(&wanted.ReadOnly, "read-only", false, "let the visitor change nothing")
 	flags.StringVar(&wanted.User, "user", "", "`name` of who the link is for, for the audit log")
 	flags.StringVar(&wanted.ReturnURL, "return-url", "", "`URL` to which the link leads once it has ended")
@@ -25,6 +26,7 @@ func newPortalLinkCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		wanted.ExpiresIn = wire.OrNil(*expiresIn)
 		wanted.FeatureFlags = words(*featureFlags...)
 		link, err := tenant.CreatePortalLink(ctx, wanted)
 		if err != nil {
@@ -57,9 +59,9 @@ func newPortalLinkRevokeCommand() *cobra.Command {
 			err = tenant.RevokePortalLink(ctx, strings.TrimSpace(args[0]))
 		case byUser:
 			ended = "No link that was made for exactly that user is open."
-			err = tenant.RevokePortalLinksOf(ctx, *user)
+			err = tenant.RevokePortalLinks(ctx, &client.RevokePortalLinksParams{User: user})
 		default:
-			err = tenant.RevokePortalLinks(ctx)
+			err = tenant.RevokePortalLinks(ctx, nil)
 		}
 		if err == nil {
 			r.remark("%s", ended)

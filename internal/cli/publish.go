@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -15,7 +17,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
 
-	"github.com/ulak-webhooks/ulak/internal/client"
+	"github.com/ulak-webhooks/ulak/client"
 	"github.com/ulak-webhooks/ulak/internal/importer"
 	"github.com/ulak-webhooks/ulak/internal/importer/jsonlines"
 	"github.com/ulak-webhooks/ulak/internal/webhook"
@@ -55,7 +57,7 @@ stops before a bad line. Run it again within 72 hours and no line is published t
 		case err != nil:
 			return err
 		case len(args) == 2 && path == "":
-			var event client.NewEvent
+			var event givenEvent
 			event.Type = args[0]
 			event.IdempotencyKey = key
 			return publishOne(ctx, r, command, event, args[1])
@@ -73,7 +75,7 @@ stops before a bad line. Run it again within 72 hours and no line is published t
 	return command
 }
 
-func publishOne(ctx context.Context, r remote, command *cobra.Command, event client.NewEvent, data string) error {
+func publishOne(ctx context.Context, r remote, command *cobra.Command, event givenEvent, data string) error {
 	var errs [9]error
 	event.Data, errs[0] = readData(ctx, data)
 	event.ID, errs[1] = flagOrVariable(command, "id", "")
@@ -98,19 +100,49 @@ func publishOne(ctx context.Context, r remote, command *cobra.Command, event cli
 	if err != nil {
 		return err
 	}
-	receipt, err := tenant.Publish(ctx, event)
+	receipt, err := event.publish(ctx, tenant)
 	if err != nil {
 		return err
 	}
 	if receipt.BlockedBy != "" {
 		return r.result(receipt, sentence("Event %s is blocked: types that start with %q never leave.", receipt.ID, receipt.BlockedBy))
 	}
-	deliveries := webhook.Counted(receipt.DeliveryCount, "delivery", "deliveries")
+	deliveries := webhook.Counted(int(receipt.DeliveryCount), "delivery", "deliveries")
 	text := sentence("Published %s to %s, with %s.", receipt.ID, tenant.ID, deliveries)
 	if deliverAt.After(time.Now()) {
 		text += sentence("It is scheduled for %s.", formatTime(deliverAt))
 	}
 	return r.result(receipt, text)
+}
+
+// givenEvent is an event as the user gave it, for the server to judge.
+type givenEvent struct {
+	wire.BatchEventInput
+	RetainData string `json:"retainData,omitzero"`
+}
+
+// publish sends the event as a line of a file goes, so that the two are refused in the same words.
+func (e givenEvent) publish(ctx context.Context, tenant tenantAPI) (client.Receipt, error) {
+	// The data is put in by hand, since an encoder would change its spacing.
+	e.TenantID = tenant.ID
+	head, err := json.Marshal(struct {
+		givenEvent
+		Data struct{} `json:"data,omitzero"`
+	}{givenEvent: e})
+	if err != nil {
+		return client.Receipt{}, err
+	}
+	whole := slices.Concat(head[:len(head)-1], []byte(`,"data":`), e.Data, []byte("}"))
+	published, err := jsonlines.PublishBatch(ctx, tenant.Client, [][]byte{whole})
+	if refusal, refused := errors.AsType[*client.Error](err); refused {
+		if _, alone, found := jsonlines.RefusedEvent(refusal); found {
+			err = alone
+		}
+	}
+	if err != nil {
+		return client.Receipt{}, err
+	}
+	return published.Receipts[0], nil
 }
 
 func readData(ctx context.Context, argument string) (data jsontext.Value, err error) {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ulak-webhooks/ulak/internal/client"
 	"github.com/ulak-webhooks/ulak/internal/webhook"
 )
 
@@ -90,4 +89,4 @@ func sleep(ctx context.Context, length time.Duration) error {
 }
 
 // actionOnID is the work of a command that is given the id of one of a tenant's things.
-type actionOnID func(ctx context.Context, p *printer, tenant client.Tenant, id string) error
+type actionOnID func(ctx context.Context, p *printer, tenant tenantAPI, id string) error

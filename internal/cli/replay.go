@@ -5,12 +5,11 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/ulak-webhooks/ulak/internal/client"
+	"github.com/ulak-webhooks/ulak/client"
 	"github.com/ulak-webhooks/ulak/internal/webhook"
 	"github.com/ulak-webhooks/ulak/internal/wire"
 )
@@ -61,7 +60,7 @@ func newReplayCommand() *cobra.Command {
 	return command
 }
 
-func replaySelection(command *cobra.Command, endpoints []string) (selection wire.TenantReplayInput, err error) {
+func replaySelection(command *cobra.Command, endpoints []string) (selection client.TenantReplayInput, err error) {
 	flags := command.Flags()
 	// An unset shell variable in place of the endpoint must not replay everything.
 	if len(endpoints) == 0 && !slices.ContainsFunc([]string{"all-endpoints", "host", "type", "tag", "dry-run"}, flags.Changed) {
@@ -73,9 +72,9 @@ func replaySelection(command *cobra.Command, endpoints []string) (selection wire
 	tag, tagErr := flagOrVariable(command, "tag", "")
 	host, hostErr := flagOrVariable(command, "host", "")
 	keepPaused, err := flags.GetBool("keep-paused")
-	selection = wire.TenantReplayInput{
-		ReplayInput: wire.ReplayInput{Which: webhook.ReplayScope(which), Since: wire.Instant(since), Until: wire.Instant(until)},
-		Tag:         wire.OrNil(tag), Host: wire.OrNil(host), KeepPaused: keepPaused,
+	selection = client.TenantReplayInput{
+		Which: client.ReplayScope(which), Since: since.UTC(), Until: until.UTC(),
+		Tag: wire.OrNil(tag), Host: wire.OrNil(host), KeepPaused: keepPaused,
 	}
 	if len(endpoints) > 0 {
 		selection.EndpointIDs = endpoints
@@ -86,17 +85,18 @@ func replaySelection(command *cobra.Command, endpoints []string) (selection wire
 	return selection, cmp.Or(whichErr, sinceErr, untilErr, tagErr, hostErr, err)
 }
 
-func countedDeliveries(n int) string { return webhook.Counted(n, "delivery", "deliveries") }
+func countedDeliveries(n int64) string { return webhook.Counted(int(n), "delivery", "deliveries") }
 
-func countReplay(ctx context.Context, p *printer, tenant client.Tenant, selection wire.TenantReplayInput) error {
-	count, err := tenant.CountReplay(ctx, selection)
+func countReplay(ctx context.Context, p *printer, tenant tenantAPI, selection client.TenantReplayInput) error {
+	count, err := tenant.countReplay(ctx, selection)
 	if err != nil {
 		return err
 	}
-	text := sentence("It would send %s to %s.", countedDeliveries(count.Total), webhook.Counted(count.EndpointCount, "endpoint", "endpoints"))
+	endpoints := webhook.Counted(int(count.EndpointCount), "endpoint", "endpoints")
+	text := sentence("It would send %s to %s.", countedDeliveries(count.Total), endpoints)
 	if count.ResumedEndpointCount > 0 {
 		text += sentence("It would resume %s, with %s waiting.",
-			webhook.Counted(count.ResumedEndpointCount, "failing endpoint", "failing endpoints"), countedDeliveries(count.WaitingCount))
+			webhook.Counted(int(count.ResumedEndpointCount), "failing endpoint", "failing endpoints"), countedDeliveries(count.WaitingCount))
 	}
 	if count.HeldCount > 0 {
 		text += sentence("%s would wait at endpoints that stay paused.", countedDeliveries(count.HeldCount))
@@ -110,28 +110,28 @@ func countReplay(ctx context.Context, p *printer, tenant client.Tenant, selectio
 	return p.result(count, text)
 }
 
-func runReplay(ctx context.Context, p *printer, tenant client.Tenant, selection wire.TenantReplayInput, detached bool) error {
-	replay, err := tenant.CreateReplay(ctx, selection)
+func runReplay(ctx context.Context, p *printer, tenant tenantAPI, selection client.TenantReplayInput, detached bool) error {
+	replay, err := tenant.createReplay(ctx, selection)
 	if err == nil && !detached {
 		replay, err = awaitReplay(ctx, newProgressBar(p.command.ErrOrStderr()), tenant, replay)
 	}
 	if err != nil {
 		return err
 	}
-	if err := printReplay(p, replay); err != nil || replay.Status != webhook.ReplayCanceled {
+	if err := printReplay(p, replay); err != nil || replay.Status != client.ReplayStatusCanceled {
 		return err
 	}
 	return fmt.Errorf("replay %s was canceled", replay.ID)
 }
 
-func awaitReplay(ctx context.Context, bar *progressBar, tenant client.Tenant, replay client.Replay) (client.Replay, error) {
+func awaitReplay(ctx context.Context, bar *progressBar, tenant tenantAPI, replay client.Replay) (client.Replay, error) {
 	defer bar.clear()
-	for id := replay.ID; replay.Status == webhook.ReplayRunning; {
+	for id := replay.ID; replay.Status == client.ReplayStatusRunning; {
 		label := fmt.Sprintf("%d of %d queued, %d sent", replay.Done, replay.Total, replay.Done-replay.Unsent)
-		bar.show(int64(replay.Done), int64(replay.Total), label)
+		bar.show(replay.Done, replay.Total, label)
 		err := sleep(ctx, askEvery)
 		if err == nil {
-			replay, err = tenant.Replay(ctx, id)
+			replay, err = tenant.replay(ctx, id)
 		}
 		if err != nil {
 			return replay, fmt.Errorf("%w; the replay goes on, unless you run `ulak replay cancel %s`", err, id)
@@ -142,7 +142,7 @@ func awaitReplay(ctx context.Context, bar *progressBar, tenant client.Tenant, re
 
 func printReplay(p *printer, replay client.Replay) error {
 	text := sentence("Replay %s is %s: %d of %s queued.", replay.ID, replay.Status, replay.Done, countedDeliveries(replay.Total))
-	if replay.Status == webhook.ReplayCanceled { // what it had queued and not sent was taken back
+	if replay.Status == client.ReplayStatusCanceled { // what it had queued and not sent was taken back
 		text = sentence("Replay %s is canceled: %d of %s sent.", replay.ID, replay.Done-replay.Unsent, countedDeliveries(replay.Total))
 	}
 	if replay.Unsent > 0 {
@@ -159,7 +159,7 @@ func newReplayListCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return explainListError(tenant, printList(r.printer, list, tenant.Replays(ctx, list.most()), heading, replayCells))
+		return explainListError(tenant, printList(r.printer, list, tenant.replays(ctx, list.most()), heading, replayCells))
 	})
 	return command
 }
@@ -168,7 +168,7 @@ func replayCells(r client.Replay) []string {
 	return []string{
 		r.ID, formatTime(r.CreatedAt), cmp.Or(wire.OrZero(r.TenantID), "(all)"),
 		cmp.Or(strings.Join(r.EndpointIDs, ","), wire.OrZero(r.Host), "(all)"),
-		string(r.Which), string(r.Status), strconv.Itoa(r.Total), strconv.Itoa(r.Done - r.Unsent),
+		string(r.Which), string(r.Status), fmt.Sprint(r.Total), fmt.Sprint(r.Done - r.Unsent),
 	}
 }
 
@@ -187,8 +187,8 @@ func forReplay(command *cobra.Command, run actionOnID) *cobra.Command {
 
 func newReplayShowCommand() *cobra.Command {
 	command := &cobra.Command{Use: "show REPLAY", Short: "Show a replay's progress"}
-	return forReplay(command, func(ctx context.Context, p *printer, tenant client.Tenant, id string) error {
-		replay, err := tenant.Replay(ctx, id)
+	return forReplay(command, func(ctx context.Context, p *printer, tenant tenantAPI, id string) error {
+		replay, err := tenant.replay(ctx, id)
 		if err != nil {
 			return err
 		}
@@ -198,8 +198,8 @@ func newReplayShowCommand() *cobra.Command {
 
 func newReplayCancelCommand() *cobra.Command {
 	command := &cobra.Command{Use: "cancel REPLAY", Short: "Stop a replay, and take back what it has not sent"}
-	return forReplay(command, func(ctx context.Context, p *printer, tenant client.Tenant, id string) error {
-		if err := tenant.CancelReplay(ctx, id); err != nil {
+	return forReplay(command, func(ctx context.Context, p *printer, tenant tenantAPI, id string) error {
+		if err := tenant.cancelReplay(ctx, id); err != nil {
 			return err
 		}
 		p.remark("Replay %s sends no more.", id)

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ulak-webhooks/ulak/internal/client"
+	"github.com/ulak-webhooks/ulak/client"
 	"github.com/ulak-webhooks/ulak/internal/wire"
 )
 
@@ -41,8 +41,8 @@ func newRetryCommand() *cobra.Command {
 	return command
 }
 
-func retry(ctx context.Context, p *printer, tenant client.Tenant, id string, waiting bool) error {
-	before, err := tenant.Retry(ctx, id)
+func retry(ctx context.Context, p *printer, tenant tenantAPI, id string, waiting bool) error {
+	before, err := tenant.RetryDelivery(ctx, id)
 	if err != nil {
 		return err
 	}
@@ -50,12 +50,12 @@ func retry(ctx context.Context, p *printer, tenant client.Tenant, id string, wai
 		return p.result(before, sentence("Delivery %s gets one more attempt.", before.ID))
 	}
 	for {
-		delivery, err := tenant.Delivery(ctx, id)
+		delivery, err := tenant.GetDelivery(ctx, id)
 		if err != nil {
 			return err
 		}
 		for _, attempt := range delivery.Attempts {
-			if !attempt.Manual || !attempt.StartedAt.After(wire.OrZero(before.LastAttempt.Value).StartedAt) {
+			if !attempt.Manual || !attempt.StartedAt.After(wire.OrZero(before.LastAttempt).StartedAt) {
 				continue
 			}
 			err := p.result(delivery, sentence("Delivery %s got %s; its status is %s.", id, answerTo(attempt), delivery.Status))

@@ -2,43 +2,32 @@ package cli
 
 import (
 	"context"
-	"net/http"
-	"net/url"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/ulak-webhooks/ulak/internal/client"
+	"github.com/ulak-webhooks/ulak/client"
 	"github.com/ulak-webhooks/ulak/internal/wire"
 )
-
-type setAsideRow struct {
-	client.Raw
-	wire.SetAsideRow
-}
-
-func setAsidePath(segments ...string) string {
-	return client.Path(append([]string{"outbox", "set-aside"}, segments...)...)
-}
 
 func newSetAsideCommand() *cobra.Command {
 	show := forSetAsideRow("show ID", "Show a row with its data",
 		func(ctx context.Context, p *printer, api *client.Client, id string) error {
-			row, err := client.Call[setAsideRow](ctx, api, http.MethodGet, setAsidePath(id), nil)
+			row, err := api.GetSetAsideRow(ctx, id)
 			if err != nil {
 				return err
 			}
 			return p.result(row, fieldsOf(row))
 		})
 	retry := forSetAsideRow("retry ID", "Offer a row again", func(ctx context.Context, p *printer, api *client.Client, id string) error {
-		row, err := client.Call[setAsideRow](ctx, api, http.MethodPost, setAsidePath(id, "retry"), nil)
+		row, err := api.RetrySetAsideRow(ctx, id)
 		if err != nil {
 			return err
 		}
 		return p.result(row, sentence("Row %s is offered again. If it is refused, it returns to the list.", id))
 	})
 	discard := forSetAsideRow("discard ID", "Delete a row", func(ctx context.Context, p *printer, api *client.Client, id string) error {
-		_, err := client.Call[client.Raw](ctx, api, http.MethodDelete, setAsidePath(id), nil)
+		err := api.DeleteSetAsideRow(ctx, id)
 		if err == nil {
 			p.remark("Row %s is deleted.", id)
 		}
@@ -57,14 +46,11 @@ func newSetAsideListCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		filter := url.Values{}
-		if tenant.ID != "" {
-			filter.Set("tenantId", tenant.ID)
-		}
-		rows := client.List[setAsideRow](ctx, tenant.Client, setAsidePath(), filter, list.most())
+		filter := &client.ListSetAsideRowsParams{TenantID: wire.OrNil(tenant.ID), Limit: pageSize(list.most())}
+		rows := firstRows(list.most(), tenant.ListSetAsideRows(ctx, filter))
 		heading := []string{"ID", "SET ASIDE", "SOURCE", "TENANT", "EVENT", "TYPE", "REASON"}
-		return printList(r.printer, list, rows, heading, func(row setAsideRow) []string {
-			return []string{row.ID, formatTime(row.SetAsideAt), row.Source, row.TenantID, row.EventID, row.Type, row.Reason}
+		return printList(r.printer, list, rows, heading, func(row client.SetAsideRow) []string {
+			return []string{row.ID, formatTime(row.SetAsideAt), string(row.Source), row.TenantID, row.EventID, row.Type, row.Reason}
 		})
 	})
 	return command

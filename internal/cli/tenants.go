@@ -4,13 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"os"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/ulak-webhooks/ulak/internal/client"
+	"github.com/ulak-webhooks/ulak/client"
 )
 
 var tenantFlags = []endpointFlag{
@@ -26,7 +26,7 @@ func newTenantsCommand() *cobra.Command {
 
 func newTenantsListCommand() *cobra.Command {
 	command, list := newListing("List the tenants")
-	list.addFilter("search", "q", "only those with this `text` in their id or name")
+	list.addFilter("search", &list.filter.search, "only those with this `text` in their id or name")
 	overAPI(command, func(ctx context.Context, r remote, _ []string) error {
 		query, err := list.query()
 		if err != nil {
@@ -37,7 +37,8 @@ func newTenantsListCommand() *cobra.Command {
 			return err
 		}
 		heading := []string{"ID", "CREATED", "MAX ENDPOINTS", "PUBLISH RATE", "NAME"}
-		return printList(r.printer, list, api.Tenants(ctx, query, list.most()), heading, func(t client.TenantDetails) []string {
+		tenants := firstRows(list.most(), api.ListTenants(ctx, &client.ListTenantsParams{Q: query.search, Limit: pageSize(list.most())}))
+		return printList(r.printer, list, tenants, heading, func(t client.Tenant) []string {
 			return []string{t.ID, formatTime(t.CreatedAt), limitOrDefault(t.Limits.Endpoints), limitOrDefault(t.Limits.PublishRate), t.Name}
 		})
 	})
@@ -45,21 +46,21 @@ func newTenantsListCommand() *cobra.Command {
 	return command
 }
 
-func limitOrDefault(limit *int) string {
+func limitOrDefault(limit *int64) string {
 	if limit == nil {
 		return "default"
 	}
-	return strconv.Itoa(*limit)
+	return fmt.Sprint(*limit)
 }
 
 // forTenant finishes a command whose one argument is a tenant's id.
-func forTenant(command *cobra.Command, run func(context.Context, *printer, client.Tenant) error) *cobra.Command {
+func forTenant(command *cobra.Command, run func(context.Context, *printer, tenantAPI) error) *cobra.Command {
 	r := overAPI(command, func(ctx context.Context, r remote, args []string) error {
 		api, err := r.client()
 		if err != nil {
 			return err
 		}
-		return run(ctx, r.printer, api.Tenant(strings.TrimSpace(args[0])))
+		return run(ctx, r.printer, apiOf(api, strings.TrimSpace(args[0])))
 	})
 	command.Args = arguments(1, 1)
 	command.ValidArgsFunction = r.completeTenants
@@ -85,19 +86,19 @@ func newTenantCreateCommand() *cobra.Command {
 		Example: `  ulak tenants create acme --name 'Acme Ltd' --metadata plan=pro`,
 	}
 	form := addTenantForm(command, true)
-	return forTenant(command, func(ctx context.Context, p *printer, tenant client.Tenant) error {
+	return forTenant(command, func(ctx context.Context, p *printer, tenant tenantAPI) error {
 		fields, err := form.fields()
 		if err != nil {
 			return err
 		}
-		_, err = tenant.Details(ctx)
+		_, err = tenant.GetTenant(ctx)
 		if err == nil {
 			return withStatus(exitConflict, fmt.Errorf("the tenant %s exists; change it with `ulak tenants update`", tenant.ID))
 		}
-		if !client.IsNotFound(err) {
+		if exitStatus(err) != exitNotFound {
 			return err
 		}
-		created, err := tenant.Put(ctx, fields)
+		created, err := sendForm[client.Tenant](ctx, tenant, http.MethodPut, fields)
 		if err != nil {
 			return err
 		}
@@ -107,8 +108,8 @@ func newTenantCreateCommand() *cobra.Command {
 
 func newTenantShowCommand() *cobra.Command {
 	command := &cobra.Command{Use: "show ID", Aliases: []string{"get"}, Short: "Show a tenant"}
-	return forTenant(command, func(ctx context.Context, p *printer, tenant client.Tenant) error {
-		found, err := tenant.Details(ctx)
+	return forTenant(command, func(ctx context.Context, p *printer, tenant tenantAPI) error {
+		found, err := tenant.GetTenant(ctx)
 		if err != nil {
 			return err
 		}
@@ -122,7 +123,7 @@ func newTenantUpdateCommand() *cobra.Command {
 		Example: `  ulak tenants update acme --max-endpoints 50 --reset publish-rate`,
 	}
 	form := addTenantForm(command, false)
-	return forTenant(command, func(ctx context.Context, p *printer, tenant client.Tenant) error {
+	return forTenant(command, func(ctx context.Context, p *printer, tenant tenantAPI) error {
 		fields, err := form.fields()
 		if err != nil {
 			return err
@@ -130,7 +131,7 @@ func newTenantUpdateCommand() *cobra.Command {
 		if len(fields) == 0 {
 			return badInput("nothing is to change; `%s --help` lists the flags", command.CommandPath())
 		}
-		updated, err := tenant.Update(ctx, fields)
+		updated, err := sendForm[client.Tenant](ctx, tenant, http.MethodPatch, fields)
 		if err != nil {
 			return err
 		}
@@ -141,14 +142,14 @@ func newTenantUpdateCommand() *cobra.Command {
 func newTenantDeleteCommand() *cobra.Command {
 	command := &cobra.Command{Use: "delete ID", Aliases: []string{"rm"}, Short: "Delete a tenant with all its data and keys"}
 	confirmed := command.Flags().BoolP("yes", "y", false, "do not ask first, as it does on a terminal")
-	return forTenant(command, func(ctx context.Context, p *printer, tenant client.Tenant) error {
+	return forTenant(command, func(ctx context.Context, p *printer, tenant tenantAPI) error {
 		if !*confirmed && isTerminal(os.Stdin) {
 			fmt.Fprintf(command.ErrOrStderr(), "Delete %s for good, with its endpoints, events and keys? [y/N] ", plain(tenant.ID))
 			if !agrees(ctx) {
 				return errors.New("nothing was deleted")
 			}
 		}
-		if err := tenant.Delete(ctx); err != nil {
+		if err := tenant.DeleteTenant(ctx); err != nil {
 			return err
 		}
 		p.remark("Tenant %s is deleted.", tenant.ID)

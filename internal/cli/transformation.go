@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"net/http"
 	"os"
 	"slices"
 	"strings"
@@ -15,9 +14,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ulak-webhooks/ulak/internal/client"
+	"github.com/ulak-webhooks/ulak/client"
 	"github.com/ulak-webhooks/ulak/internal/webhook"
-	"github.com/ulak-webhooks/ulak/internal/wire"
 )
 
 const variableUsage = "`NAME=value` for the script's webhook.env; NAME alone takes the environment's value; repeatable"
@@ -60,12 +58,12 @@ func (v *variableFlags) add(command *cobra.Command, creating bool) {
 }
 
 // setIn comes after the other flags. Resetting --transformation removes the whole script.
-func (v *variableFlags) setIn(fields client.Fields) error {
+func (v *variableFlags) setIn(fields formFields) error {
 	variables, err := parseVariables(v.set)
 	if err != nil {
 		return err
 	}
-	patch := client.Fields{}
+	patch := formFields{}
 	for _, name := range words(v.removed...) {
 		patch[name] = nil
 	}
@@ -75,7 +73,7 @@ func (v *variableFlags) setIn(fields client.Fields) error {
 	if len(patch) > 0 {
 		setField(fields, "transformation.variables", patch)
 	}
-	script, _ := fields["transformation"].(client.Fields)
+	script, _ := fields["transformation"].(formFields)
 	if code, given := script["code"]; given && code == nil {
 		if len(script) > 1 {
 			return badInput("--reset transformation removes the script with its variables; leave out the script's other flags")
@@ -85,17 +83,12 @@ func (v *variableFlags) setIn(fields client.Fields) error {
 	return nil
 }
 
-type transformationTrial struct {
-	client.Raw
-	wire.TransformationTrial
-}
-
 func newTryTransformationCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "try-transformation FILE", Short: "Show what a script makes of an event, sending nothing", Args: arguments(1, 1),
 		Example: `  ulak endpoints try-transformation slack.js --tenant acme --type order.paid --example '{"total":12}'`,
 	}
-	var input wire.TransformationTrialInput
+	var input client.TransformationTrialInput
 	flags := command.Flags()
 	flags.StringVar(&input.EndpointID, "endpoint", "", "`id` of the endpoint whose URL and profile to use")
 	flags.StringVar(&input.EventID, "event", "", "`id` of a stored event")
@@ -121,23 +114,23 @@ func newTryTransformationCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		trial, err := client.Call[transformationTrial](ctx, tenant.Client, http.MethodPost, tenant.Path("transformations", "test"), input)
+		trial, err := tenant.TryTransformation(ctx, input)
 		if err != nil {
 			return err
 		}
 		for _, line := range trial.Logs {
 			fmt.Fprintln(command.ErrOrStderr(), "console:", plain(line))
 		}
-		return cmp.Or(r.result(trial, trial.text()), trial.failure())
+		return cmp.Or(r.result(trial, trialText(trial)), trialFailure(trial))
 	})
 	return command
 }
 
-func (t transformationTrial) text() string {
+func trialText(t client.TransformationTrial) string {
 	if t.Canceled {
 		return sentence("The script cancels this event, so nothing would be sent.")
 	}
-	if t.Error.Value != nil {
+	if t.Error != nil {
 		return ""
 	}
 	var text strings.Builder
@@ -150,8 +143,8 @@ func (t transformationTrial) text() string {
 	return text.String() + "\n" + plainLines(t.Body) + "\n"
 }
 
-func (t transformationTrial) failure() error {
-	switch failure := t.Error.Value; {
+func trialFailure(t client.TransformationTrial) error {
+	switch failure := t.Error; {
 	case failure == nil:
 		return nil
 	case failure.Line != nil:

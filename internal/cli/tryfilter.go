@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/ulak-webhooks/ulak/client"
 	"github.com/ulak-webhooks/ulak/internal/wire"
 )
 
@@ -19,7 +20,7 @@ func newTryFilterCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		trials, err := tenant.TryFilter(ctx, args[0], *eventType)
+		trials, err := tenant.TryFilter(ctx, client.FilterTrialInput{Filter: args[0], Type: *eventType})
 		if err != nil {
 			return err
 		}

@@ -4,12 +4,11 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"net/url"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/ulak-webhooks/ulak/internal/client"
+	"github.com/ulak-webhooks/ulak/client"
 	"github.com/ulak-webhooks/ulak/internal/webhook"
 )
 
@@ -34,7 +33,7 @@ func why(ctx context.Context, r remote, text string, limit int) error {
 	if err != nil {
 		return err
 	}
-	search, err := tenant.SearchEvents(ctx, tenant.ID, url.Values{"q": {text}}, limit)
+	search, err := tenant.search(ctx, listFilter{search: text}, limit)
 	if err != nil {
 		return explainListError(tenant, err)
 	}
@@ -85,14 +84,14 @@ type eventTeller struct {
 }
 
 // tell returns the whole of an event that a search has found, and its story.
-func (t *eventTeller) tell(ctx context.Context, found client.Event) (client.Event, string, error) {
-	story := &story{remote: t.remote, event: found}
+func (t *eventTeller) tell(ctx context.Context, found client.Event) (answer, string, error) {
+	story := &story{remote: t.remote}
 	if found.SetAside != nil {
-		story.tellSetAside()
+		story.tellSetAside(found)
 		return found, story.text.String(), nil
 	}
-	tenant := t.api.Tenant(found.TenantID)
-	event, err := tenant.Event(ctx, found.ID)
+	tenant := apiOf(t.api, found.TenantID)
+	event, err := tenant.GetEvent(ctx, found.ID)
 	if err != nil {
 		return event, "", err
 	}
@@ -106,12 +105,12 @@ func (t *eventTeller) tell(ctx context.Context, found client.Event) (client.Even
 	return event, story.text.String(), nil
 }
 
-func (t *eventTeller) endpointsOf(ctx context.Context, tenant client.Tenant) (map[string]client.Endpoint, error) {
+func (t *eventTeller) endpointsOf(ctx context.Context, tenant tenantAPI) (map[string]client.Endpoint, error) {
 	if known, read := t.endpoints[tenant.ID]; read {
 		return known, nil
 	}
 	known := map[string]client.Endpoint{}
-	for endpoint, err := range tenant.Endpoints(ctx, nil, 0) {
+	for endpoint, err := range tenant.endpoints(ctx, listFilter{}, 0) {
 		if err != nil {
 			return nil, err
 		}

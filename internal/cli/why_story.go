@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/ulak-webhooks/ulak/internal/client"
+	"github.com/ulak-webhooks/ulak/client"
 	"github.com/ulak-webhooks/ulak/internal/webhook"
 	"github.com/ulak-webhooks/ulak/internal/wire"
 )
@@ -15,15 +15,14 @@ import (
 // story is what `ulak why` prints of one event. Every line goes through say, which makes it safe for a terminal.
 type story struct {
 	remote    remote
-	event     client.Event
+	event     client.EventDetail
 	endpoints map[string]client.Endpoint // its tenant's, by id
 	text      strings.Builder
 }
 
 func (s *story) say(format string, args ...any) { s.text.WriteString(sentence(format, args...)) }
 
-func (s *story) tellSetAside() {
-	e := s.event
+func (s *story) tellSetAside(e client.Event) {
 	s.say("Event %s of type %s, for %s, was set aside and went nowhere.", webhook.Quote(e.ID), webhook.Quote(e.Type), webhook.Quote(e.TenantID))
 	s.say("  Cause: %s", e.SetAside.Reason)
 	s.say("  - Once that is fixed, the operator can offer it again:")
@@ -33,8 +32,8 @@ func (s *story) tellSetAside() {
 func (s *story) tellEvent() {
 	e := s.event
 	s.say("Event %s (%s) of %s, accepted at %s, matches by %s.",
-		e.ID, e.Type, e.TenantID, formatTime(e.CreatedAt), cmp.Or(matchWords[e.Match], e.Match))
-	hasDelivery := slices.ContainsFunc(e.Endpoints, func(result wire.EndpointResult) bool { return result.DeliveryID != nil })
+		e.ID, e.Type, e.TenantID, formatTime(e.CreatedAt), cmp.Or(matchWords[string(e.Match)], string(e.Match)))
+	hasDelivery := slices.ContainsFunc(e.Endpoints, func(result client.Fate) bool { return result.DeliveryID != nil })
 	switch {
 	case e.Blocked && !hasDelivery:
 		s.say("  It went nowhere, because its type starts with the blocked prefix %s.", webhook.Quote(e.BlockedBy))
@@ -56,18 +55,18 @@ func (s *story) tellEvent() {
 	}
 }
 
-func (s *story) tellResult(result wire.EndpointResult) {
+func (s *story) tellResult(result client.Fate) {
 	s.say("  Endpoint %s", withReason(result.EndpointID, s.addressOf(result)))
 	s.say("    %s", resultInWords(result))
 	if result.FilterFailed {
 		s.say("    The endpoint's filter ended in an error, so the event was not left out.")
 	}
-	if last := result.LastAttempt.Value; last != nil && last.Failure != nil {
+	if last := result.LastAttempt; last != nil && last.Failure != nil {
 		s.say("    Attempt %d failed at %s: %s", result.AttemptCount, formatTime(last.StartedAt), cmp.Or(wire.OrZero(last.Error), answerTo(*last)))
 	}
 	for _, remedy := range result.Remedies {
-		words := cmp.Or(remedyWords[remedy], string(remedy))
-		if command := s.commandFor(remedy, result); command != "" {
+		words := cmp.Or(remedyWords[webhook.Remedy(remedy)], string(remedy))
+		if command := s.commandFor(webhook.Remedy(remedy), result); command != "" {
 			s.say("    - %s:", words)
 			s.say("        %s", command)
 		} else {
@@ -77,11 +76,11 @@ func (s *story) tellResult(result wire.EndpointResult) {
 }
 
 // addressOf returns where a delivery went, or else where the endpoint is now. A deleted endpoint's id may have a new owner.
-func (s *story) addressOf(result wire.EndpointResult) string {
-	switch last := result.LastAttempt.Value; {
-	case last != nil && result.Wait.Value == nil:
+func (s *story) addressOf(result client.Fate) string {
+	switch last := result.LastAttempt; {
+	case last != nil && result.Wait == nil:
 		return last.URL
-	case result.Status == string(webhook.DeliveryCanceled) || slices.Contains(result.Remedies, webhook.RemedySendElsewhere):
+	case result.Status == "canceled" || slices.Contains(result.Remedies, client.RemedySendElsewhere):
 		return ""
 	}
 	endpoint := s.endpoints[result.EndpointID]
@@ -89,14 +88,14 @@ func (s *story) addressOf(result wire.EndpointResult) string {
 }
 
 // commandFor returns "" for a remedy that no command helps with.
-func (s *story) commandFor(remedy webhook.Remedy, result wire.EndpointResult) string {
-	endpoint, delivery, wait := result.EndpointID, wire.OrZero(result.DeliveryID), wire.OrZero(result.Wait.Value)
+func (s *story) commandFor(remedy webhook.Remedy, result client.Fate) string {
+	endpoint, delivery, wait := result.EndpointID, wire.OrZero(result.DeliveryID), wire.OrZero(result.Wait)
 	forTenant := func(verbs, id string, flags ...string) string {
 		return s.pasteable(verbs, id, append(flags, "--tenant", s.event.TenantID)...)
 	}
 	switch remedy {
 	case webhook.RemedyMendReceiver:
-		if last := result.LastAttempt.Value; last != nil && wire.OrZero(last.Failure) == webhook.FailureTransformation {
+		if last := result.LastAttempt; last != nil && wire.OrZero(last.Failure) == client.FailureTransformation {
 			return forTenant("endpoints show", endpoint) // which has the script
 		}
 		if result.AttemptCount == 0 {

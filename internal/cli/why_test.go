@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/ulak-webhooks/ulak/client"
 	"github.com/ulak-webhooks/ulak/internal/webhook"
-	"github.com/ulak-webhooks/ulak/internal/wire"
 )
 
 func wantWordsFor[Code ~string](t *testing.T, codes []Code, words map[Code]string) {
@@ -27,8 +27,8 @@ func TestEveryReasonAndRemedyHasWords(t *testing.T) {
 	wantWordsFor(t, webhook.Remedies, remedyWords)
 	at := time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)
 	for _, reason := range webhook.WaitReasons {
-		full := wire.Wait{Reason: reason, Until: &at, ExpiresAt: &at, RateLimit: 0.5, OrderingKey: "k", HeadEventID: "e1"}
-		for _, wait := range []wire.Wait{{Reason: reason}, full} {
+		full := client.Wait{Reason: client.WaitReason(reason), Until: &at, ExpiresAt: &at, RateLimit: 0.5, OrderingKey: "k", HeadEventID: "e1"}
+		for _, wait := range []client.Wait{{Reason: client.WaitReason(reason)}, full} {
 			if words := waitInWords(wait); strings.ContainsAny(words, "[]{}") || strings.Contains(words, "  ") {
 				t.Errorf("%s reads %q", reason, words)
 			}
@@ -37,7 +37,7 @@ func TestEveryReasonAndRemedyHasWords(t *testing.T) {
 }
 
 func TestAnOrderingKeyIsNotReadAsPartOfTheSentence(t *testing.T) {
-	words := waitInWords(wire.Wait{Reason: webhook.WaitOrdering, HeadEventID: "e1", OrderingKey: "[{head}] $1\x1b[2J"})
+	words := waitInWords(client.Wait{Reason: client.WaitReasonOrdering, HeadEventID: "e1", OrderingKey: "[{head}] $1\x1b[2J"})
 	if want := `behind event e1, the head of the ordering key "[{head}] $1\x1b[2J", until`; !strings.Contains(words, want) {
 		t.Errorf("got %s, want %s in it", words, want)
 	}

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strconv"
 
+	"github.com/ulak-webhooks/ulak/client"
 	"github.com/ulak-webhooks/ulak/internal/webhook"
 	"github.com/ulak-webhooks/ulak/internal/wire"
 )
@@ -73,30 +74,31 @@ var matchWords = map[string]string{
 
 // resultInWords says in a sentence what became of an event at an endpoint. A newer server's reason is shown by its name.
 // The sentence may hold users' text.
-func resultInWords(result wire.EndpointResult) string {
-	reason := wire.OrZero(result.Reason)
-	last := result.LastAttempt.Value
+func resultInWords(result client.Fate) string {
+	reason := string(wire.OrZero(result.Reason))
+	last := result.LastAttempt
 	switch {
-	case result.Wait.Value != nil:
-		return waitInWords(*result.Wait.Value)
+	case result.Wait != nil:
+		return waitInWords(*result.Wait)
 	case result.DeliveryID == nil:
 		return cmp.Or(skipWords[webhook.SkipReason(reason)], "It was not sent ("+reason+").")
-	case result.Status != string(webhook.DeliverySucceeded):
-		return cmp.Or(endWords[webhook.EndReason(reason)], "Its status is "+withReason(result.Status, reason)+".")
+	case result.Status != "succeeded":
+		return cmp.Or(endWords[webhook.EndReason(reason)], "Its status is "+withReason(string(result.Status), reason)+".")
 	case last != nil && last.Failure == nil:
 		return "It was delivered at " + formatTime(last.StartedAt) + "."
 	}
 	return "It was delivered, although its latest attempt failed."
 }
 
-func deliveryInWords(d wire.Delivery) string {
-	return resultInWords(wire.EndpointResult{
-		DeliveryID: &d.ID, Status: string(d.Status), Reason: (*string)(d.StatusReason), LastAttempt: d.LastAttempt, Explanation: d.Explanation,
+func deliveryInWords(d client.DeliveryDetail) string {
+	return resultInWords(client.Fate{
+		DeliveryID: &d.ID, Status: client.FateStatus(d.Status), Reason: (*client.FateReason)(d.StatusReason), LastAttempt: d.LastAttempt,
+		Wait: d.Wait,
 	})
 }
 
-func waitInWords(wait wire.Wait) string {
-	words, known := waitWords[wait.Reason]
+func waitInWords(wait client.Wait) string {
+	words, known := waitWords[webhook.WaitReason(wait.Reason)]
 	if !known {
 		return "It waits (" + string(wait.Reason) + ")."
 	}

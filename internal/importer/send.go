@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/ulak-webhooks/ulak/internal/client"
+	"github.com/ulak-webhooks/ulak/client"
 	"github.com/ulak-webhooks/ulak/internal/webhook"
 	"github.com/ulak-webhooks/ulak/internal/wire"
 )
@@ -48,7 +48,7 @@ type verdict struct{ outcome, detail string }
 // Import checks every row first and imports none if one is bad, unless skipBad. The report's DryRun says that nothing was
 // changed. progress is told how many rows are "checked" or "imported".
 func Import(
-	ctx context.Context, api *client.Client, rows []Row, how wire.ImportInput, skipBad bool, progress func(doing string, done int),
+	ctx context.Context, api *client.Client, rows []Row, how client.ImportInput, skipBad bool, progress func(doing string, done int),
 ) (Report, error) {
 	if how.DryRun || !skipBad {
 		check := how
@@ -62,7 +62,7 @@ func Import(
 }
 
 // sendAll sends the rows in batches. After an error, the report holds the batches before it.
-func sendAll(ctx context.Context, api *client.Client, rows []Row, how wire.ImportInput, progress func(done int)) (Report, error) {
+func sendAll(ctx context.Context, api *client.Client, rows []Row, how client.ImportInput, progress func(done int)) (Report, error) {
 	s := sender{api: api, rows: rows, how: how, verdicts: make([]verdict, len(rows)), usage: map[string]wire.TenantUsage{}}
 	// Tenants go first, so that their limits are known when their endpoints come.
 	var tenants, others []int
@@ -95,7 +95,7 @@ func sendAll(ctx context.Context, api *client.Client, rows []Row, how wire.Impor
 type sender struct {
 	api      *client.Client
 	rows     []Row
-	how      wire.ImportInput
+	how      client.ImportInput
 	verdicts []verdict
 	usage    map[string]wire.TenantUsage
 	answered bool
@@ -105,20 +105,20 @@ func (s *sender) send(ctx context.Context, indexes []int) error {
 	batch := s.how
 	for _, i := range indexes {
 		row := s.rows[i]
-		batch.Records = append(batch.Records, row.JSON)
+		batch.Records = append(batch.Records, []byte(row.JSON))
 		if _, counted := s.usage[row.TenantID]; !counted && webhook.CheckTenantID(row.TenantID) == nil {
 			s.usage[row.TenantID] = wire.TenantUsage{}
 			batch.Count = append(batch.Count, row.TenantID)
 		}
 	}
-	answer, err := s.api.Import(ctx, batch)
+	answer, err := s.api.ImportRecords(ctx, batch)
 	// A batch can be sent twice without harm. A server that has never answered is not waited for.
 	for try := 1; try < mostTries && client.IsTemporary(err) && s.answered; try++ {
 		select {
 		case <-time.After(time.Second):
 		case <-ctx.Done():
 		}
-		answer, err = s.api.Import(ctx, batch)
+		answer, err = s.api.ImportRecords(ctx, batch)
 	}
 	if err != nil {
 		return err
@@ -128,10 +128,10 @@ func (s *sender) send(ctx context.Context, indexes []int) error {
 		return fmt.Errorf("%s answered for %d of %d records; check the address", s.api.URL(), len(answer.Results), len(indexes))
 	}
 	for n, i := range indexes {
-		s.verdicts[i] = verdict{answer.Results[n].Outcome, answer.Results[n].Detail}
+		s.verdicts[i] = verdict{string(answer.Results[n].Outcome), answer.Results[n].Detail}
 	}
 	for _, usage := range answer.Usage {
-		s.usage[usage.TenantID] = usage
+		s.usage[usage.TenantID] = wire.TenantUsage{TenantID: usage.TenantID, Endpoints: int(usage.Endpoints), Limit: int(usage.Limit)}
 	}
 	return nil
 }

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/ulak-webhooks/ulak/internal/client"
+	"github.com/ulak-webhooks/ulak/client"
 	"github.com/ulak-webhooks/ulak/internal/profile"
 )
 
@@ -39,7 +39,8 @@ type Server struct {
 
 type demo struct {
 	*narrator
-	tenant      client.Tenant
+	api         *client.Client
+	tenant      *client.TenantClient
 	arrivals    chan arrival
 	receiverURL string
 }
@@ -47,7 +48,8 @@ type demo struct {
 // Run publishes a few events and returns an error unless all arrive. Unless once is set, it then shows the user's
 // own events until ctx ends.
 func Run(ctx context.Context, out io.Writer, server Server, once bool) error {
-	d := &demo{narrator: newNarrator(out), tenant: client.New(server.URL, server.AdminKey).Tenant(tenantID), arrivals: make(chan arrival)}
+	api := client.New(server.URL, server.AdminKey)
+	d := &demo{narrator: newNarrator(out), api: api, tenant: api.Tenant(tenantID), arrivals: make(chan arrival)}
 	stop, err := d.startReceiver(ctx)
 	if err != nil {
 		return err
@@ -84,7 +86,7 @@ func (d *demo) startReceiver(ctx context.Context) (stop func(), err error) {
 	}
 	d.receiverURL = "http://" + listener.Addr().String()
 	url := d.receiverURL + "/webhooks"
-	endpoint, err := d.tenant.CreateEndpoint(ctx, client.Fields{"url": url, "profile": profileName, "retry": retrying(retryWait)})
+	endpoint, err := d.tenant.CreateEndpoint(ctx, client.NewEndpointInput{URL: url, Profile: new(profileName), Retry: retrying(retryWait)})
 	if err != nil {
 		return nil, errors.Join(err, listener.Close())
 	}
@@ -92,11 +94,13 @@ func (d *demo) startReceiver(ctx context.Context) (stop func(), err error) {
 	routes.Handle("/webhooks", &receiver{profile: standard, secret: endpoint.Secret, arrivals: d.arrivals})
 	customer := &http.Server{Handler: routes, ReadHeaderTimeout: 10 * time.Second}
 	go func() { _ = customer.Serve(listener) }() // if it stops early, play says that events did not arrive
-	d.introduce(d.tenant.URL(), url)
+	d.introduce(d.api.URL(), url)
 	return func() { _ = customer.Close() }, nil
 }
 
-func retrying(waits ...string) map[string][]string { return map[string][]string{"schedule": waits} }
+func retrying(waits ...string) *client.RetryInput {
+	return &client.RetryInput{Schedule: client.Some(waits)}
+}
 
 func (d *demo) play(ctx context.Context) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, patience, fmt.Errorf("%s went by", patience))
@@ -104,10 +108,7 @@ func (d *demo) play(ctx context.Context) error {
 
 	var sent []string
 	for _, event := range events {
-		var published client.NewEvent
-		published.Type = event.eventType
-		published.Data = []byte(event.data)
-		receipt, err := d.tenant.Publish(ctx, published)
+		receipt, err := d.tenant.Publish(ctx, client.EventInput{Type: event.eventType, Data: []byte(event.data)})
 		if err != nil {
 			return err
 		}
@@ -145,18 +146,19 @@ func (d *demo) watch(ctx context.Context, done func() bool) error {
 }
 
 // deliveryLog returns Ulak's own record, oldest first, once the last attempt is in it.
-func (d *demo) deliveryLog(ctx context.Context) ([]client.Delivery, error) {
-	log, err := client.Collect(d.tenant.Deliveries(ctx, nil, 0))
-	slices.Reverse(log)
-	for i := 0; i < len(log) && err == nil; i++ {
-		log[i], err = d.awaitEnd(ctx, log[i].ID)
+func (d *demo) deliveryLog(ctx context.Context) ([]client.DeliveryDetail, error) {
+	rows, err := client.Collect(d.tenant.ListDeliveries(ctx, nil))
+	slices.Reverse(rows)
+	log := make([]client.DeliveryDetail, len(rows))
+	for i := 0; i < len(rows) && err == nil; i++ {
+		log[i], err = d.awaitEnd(ctx, rows[i].ID)
 	}
 	return log, err
 }
 
-func (d *demo) awaitEnd(ctx context.Context, id string) (client.Delivery, error) {
+func (d *demo) awaitEnd(ctx context.Context, id string) (client.DeliveryDetail, error) {
 	for ; ; time.Sleep(20 * time.Millisecond) {
-		found, err := d.tenant.Delivery(ctx, id)
+		found, err := d.tenant.GetDelivery(ctx, id)
 		if err != nil || found.Status != "pending" {
 			return found, err
 		}

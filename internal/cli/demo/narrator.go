@@ -4,11 +4,10 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"strconv"
 	"strings"
 	"time"
 
-	"github.com/ulak-webhooks/ulak/internal/client"
+	"github.com/ulak-webhooks/ulak/client"
 	"github.com/ulak-webhooks/ulak/internal/wire"
 )
 
@@ -60,7 +59,7 @@ func (n *narrator) arrived(a arrival) {
 	n.step(fmt.Sprint("attempt ", n.attempts[a.eventID]), a.eventType, "signature valid, "+answer)
 }
 
-func (n *narrator) conclude(log []client.Delivery) {
+func (n *narrator) conclude(log []client.DeliveryDetail) {
 	fmt.Fprint(n.out, "\nThe first request, as it was received:\n\n")
 	for _, name := range []string{"webhook-id", "webhook-timestamp", "webhook-signature"} {
 		fmt.Fprintf(n.out, "  %s: %s\n", name, n.first.header.Get(name))
@@ -71,7 +70,7 @@ func (n *narrator) conclude(log []client.Delivery) {
 	for _, d := range log {
 		var answers []string
 		for _, attempt := range d.Attempts {
-			answers = append(answers, strconv.Itoa(wire.OrZero(attempt.StatusCode)))
+			answers = append(answers, fmt.Sprint(wire.OrZero(attempt.StatusCode)))
 		}
 		fmt.Fprintf(n.out, row, d.EventType, d.Status, strings.Join(answers, ", "))
 	}
@@ -90,5 +89,5 @@ Publish one of your own from another terminal, or press Ctrl-C to end the demo:
     -H "Authorization: Bearer $(cat '%s')" \
     -H 'Content-Type: application/json' -d '{"type":"hello.world","data":{}}'
 
-`, portalLink, server.URL, client.Path("tenants", tenantID), strings.ReplaceAll(server.AdminKeyFile, "'", `'\''`))
+`, portalLink, server.URL, "/api/v1/tenants/"+tenantID, strings.ReplaceAll(server.AdminKeyFile, "'", `'\''`))
 }

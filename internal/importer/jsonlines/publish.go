@@ -9,7 +9,7 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/ulak-webhooks/ulak/internal/client"
+	"github.com/ulak-webhooks/ulak/client"
 )
 
 const (
@@ -109,7 +109,7 @@ func (p *publisher) publish(ctx context.Context, lines []line) error {
 	for len(lines) > 0 {
 		batch := lines[:min(len(lines), p.most)]
 		err := p.send(ctx, batch)
-		problem, refused := errors.AsType[*client.Problem](err)
+		problem, refused := errors.AsType[*client.Error](err)
 		if err == nil {
 			lines = lines[len(batch):]
 			continue
@@ -117,7 +117,7 @@ func (p *publisher) publish(ctx context.Context, lines []line) error {
 		if !refused {
 			return err
 		}
-		index, cause, blamed := problem.Item()
+		index, cause, blamed := RefusedEvent(problem)
 		switch tooLarge := problem.Status == http.StatusRequestEntityTooLarge; {
 		case blamed && index < len(batch):
 			// A batch is all or nothing, so the lines before the bad one go again without it.
@@ -139,11 +139,11 @@ func (p *publisher) send(ctx context.Context, batch []line) error {
 	for i, l := range batch {
 		events[i] = l.event
 	}
-	published, err := p.api.PublishBatch(ctx, events)
+	published, err := PublishBatch(ctx, p.api, events)
 	for try := 1; try < mostTries && p.worthRepeating(err); try++ {
 		select {
 		case <-time.After(waitAfter(err, try)):
-			published, err = p.api.PublishBatch(ctx, events)
+			published, err = PublishBatch(ctx, p.api, events)
 		case <-ctx.Done():
 			return context.Cause(ctx)
 		}
@@ -154,7 +154,7 @@ func (p *publisher) send(ctx context.Context, batch []line) error {
 	p.tally.Repeats += published.Repeats
 	for _, receipt := range published.Receipts {
 		p.tally.Events++
-		p.tally.Deliveries += receipt.DeliveryCount
+		p.tally.Deliveries += int(receipt.DeliveryCount)
 		if receipt.BlockedBy != "" {
 			p.tally.Blocked++
 		}
@@ -167,13 +167,13 @@ func (p *publisher) send(ctx context.Context, batch []line) error {
 
 // worthRepeating gives up at once on a server that has never answered, since the address is likely wrong.
 func (p *publisher) worthRepeating(err error) bool {
-	_, unanswered := errors.AsType[*client.Unreachable](err)
+	_, unanswered := errors.AsType[*client.ConnectionError](err)
 	return client.IsTemporary(err) && (!unanswered || p.tally.Events > 0)
 }
 
 func waitAfter(err error, try int) time.Duration {
 	wait := 250 * time.Millisecond << try
-	if problem, ok := errors.AsType[*client.Problem](err); ok {
+	if problem, ok := errors.AsType[*client.Error](err); ok {
 		wait = max(wait, min(problem.RetryAfter, time.Minute))
 	}
 	return wait

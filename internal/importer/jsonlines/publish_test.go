@@ -14,23 +14,28 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/ulak-webhooks/ulak"
+	"github.com/ulak-webhooks/ulak/client"
 	"github.com/ulak-webhooks/ulak/internal/apitest"
-	"github.com/ulak-webhooks/ulak/internal/client"
 )
 
 func TestMain(m *testing.M) { os.Exit(apitest.Main(m)) }
 
-func optionsFor(tenant client.Tenant) Options {
+type testTenant struct {
+	*client.Client
+	ID string
+}
+
+func optionsFor(tenant testTenant) Options {
 	return Options{Tenant: func() (string, error) { return tenant.ID, nil }, Progress: func(Tally, int64) {}}
 }
 
-func publish(t *testing.T, tenant client.Tenant, text string) (Tally, error) {
+func publish(t *testing.T, tenant testTenant, text string) (Tally, error) {
 	return Publish(t.Context(), tenant.Client, strings.NewReader(text), optionsFor(tenant))
 }
 
-func expectTypes(t *testing.T, tenant client.Tenant, want ...string) {
+func expectTypes(t *testing.T, tenant testTenant, want ...string) {
 	t.Helper()
-	events, err := client.Collect(tenant.Events(t.Context(), nil, 0))
+	events, err := client.Collect(tenant.Tenant(tenant.ID).ListEvents(t.Context(), nil))
 	var got []string
 	for _, event := range slices.Backward(events) {
 		got = append(got, event.Type)
@@ -46,7 +51,7 @@ func TestPublishing(t *testing.T) {
 	const a, b = `{"type":"a","data":1}`, `{"type":"b","data":2}`
 
 	t.Run("a file is the same however it was saved", func(t *testing.T) {
-		clean, tenant := a+"\n"+a+"\n"+b+"\n", api.Tenant("saved")
+		clean, tenant := a+"\n"+a+"\n"+b+"\n", testTenant{api, "saved"}
 		crlf := strings.ReplaceAll(clean, "\n", "\r\n")
 		wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(crlf)
 		for _, saved := range []string{clean, crlf, wide, "\uFEFF" + clean, strings.TrimSpace(clean), "\n" + strings.ReplaceAll(clean, "\n", " \n\t\n")} {
@@ -58,7 +63,7 @@ func TestPublishing(t *testing.T) {
 	})
 
 	t.Run("a mended file is a rerun, and another file with a like line is not", func(t *testing.T) {
-		tenant := api.Tenant("files")
+		tenant := testTenant{api, "files"}
 		for _, text := range []string{a + "\n{\n" + b, a + "\n" + b, b + "\n" + a} {
 			_, _ = publish(t, tenant, text)
 		}
@@ -66,7 +71,7 @@ func TestPublishing(t *testing.T) {
 	})
 
 	t.Run("the lines that another file has published are counted", func(t *testing.T) {
-		tenant := api.Tenant("repeats")
+		tenant := testTenant{api, "repeats"}
 		for repeats, text := range []string{a + "\n" + a, a + "\n" + b, a + "\n" + b} {
 			if tally, err := publish(t, tenant, text); err != nil || tally.Events != 2 || tally.Repeats != repeats {
 				t.Errorf("got %+v and %v, want %d repeats", tally, err, repeats)
@@ -88,7 +93,7 @@ func TestPublishing(t *testing.T) {
 			{`{"type":"b","data":"` + strings.Repeat("x", 2<<10) + `"}`, "max-data-size"},
 			{`{"type":"b","data":"` + strings.Repeat("x", 20<<10) + `"}`, "max-batch-size"},
 		} {
-			tenant := api.Tenant(fmt.Sprint("bad", i))
+			tenant := testTenant{api, fmt.Sprint("bad", i)}
 			tally, err := publish(t, tenant, a+"\n\n"+bad[0]+"\n"+b)
 			if err == nil || !strings.HasPrefix(err.Error(), "line 3: ") || !strings.Contains(err.Error(), bad[1]) || tally.LastLine != 1 {
 				t.Errorf("got %+v and %v, want line 3 and %q", tally, err, bad[1])
@@ -102,10 +107,10 @@ func TestPublishing(t *testing.T) {
 		for i := range 300 {
 			lines, types = append(lines, fmt.Sprintf(`{"type":"t%d","data":null}`, i)), append(types, fmt.Sprint("t", i))
 		}
-		if _, err := publish(t, api.Tenant("many"), strings.Join(lines, "\n")); err != nil {
+		if _, err := publish(t, testTenant{api, "many"}, strings.Join(lines, "\n")); err != nil {
 			t.Error(err)
 		}
-		expectTypes(t, api.Tenant("many"), types...)
+		expectTypes(t, testTenant{api, "many"}, types...)
 	})
 
 	t.Run("a line's own fields count, and empty ones do not", func(t *testing.T) {
@@ -114,17 +119,17 @@ func TestPublishing(t *testing.T) {
 			{"type":"b","data":1,"id":"x"}
 			{"type":"c","data":1,"id":"","idempotencyKey":null,"tenantId":null}`
 		for range 2 {
-			if _, err := publish(t, api.Tenant("own"), lines); err != nil {
+			if _, err := publish(t, testTenant{api, "own"}, lines); err != nil {
 				t.Error(err)
 			}
 		}
-		expectTypes(t, api.Tenant("theirs"), "a")
-		expectTypes(t, api.Tenant("own"), "b", "c")
+		expectTypes(t, testTenant{api, "theirs"}, "a")
+		expectTypes(t, testTenant{api, "own"}, "b", "c")
 	})
 
 	t.Run("a pipe's line goes before the next comes", func(t *testing.T) {
 		in, out := io.Pipe()
-		o := optionsFor(api.Tenant("pipe"))
+		o := optionsFor(testTenant{api, "pipe"})
 		o.Progress = func(Tally, int64) { _ = out.Close() }
 		go func() { _, _ = io.WriteString(out, a+"\n") }()
 		if tally, err := Publish(t.Context(), api, in, o); err != nil || tally.Events != 1 {
@@ -148,9 +153,9 @@ func TestPublishing(t *testing.T) {
 			server.Ulak.Handler().ServeHTTP(w, r)
 		}))
 		defer proxy.Close()
-		if _, err := publish(t, client.New(proxy.URL, apitest.AdminKey).Tenant("lost"), `{"type":"a","data":`+data+`}`); err != nil || calls.Load() != 2 {
+		if _, err := publish(t, testTenant{client.New(proxy.URL, apitest.AdminKey), "lost"}, `{"type":"a","data":`+data+`}`); err != nil || calls.Load() != 2 {
 			t.Errorf("got %v after %d calls", err, calls.Load())
 		}
-		expectTypes(t, api.Tenant("lost"), "a")
+		expectTypes(t, testTenant{api, "lost"}, "a")
 	})
 }

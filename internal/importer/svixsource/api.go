@@ -13,7 +13,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/ulak-webhooks/ulak/internal/client"
+	"github.com/ulak-webhooks/ulak/client"
 	"github.com/ulak-webhooks/ulak/internal/webhook"
 )
 
@@ -42,8 +42,8 @@ func get[Answer any](ctx context.Context, s server, path string) (answer Answer,
 			}
 			return answer, nil
 		}
-		problem, _ := errors.AsType[*client.Problem](err)
-		problem = cmp.Or(problem, &client.Problem{Status: http.StatusBadGateway})
+		problem, _ := errors.AsType[*client.Error](err)
+		problem = cmp.Or(problem, &client.Error{Status: http.StatusBadGateway})
 		if problem.Status >= http.StatusInternalServerError && problem.Status != http.StatusNotImplemented {
 			faults++
 		} else if problem.Status != http.StatusTooManyRequests {
@@ -63,7 +63,7 @@ func get[Answer any](ctx context.Context, s server, path string) (answer Answer,
 
 // refusedWith reports whether err is an answer with one of the statuses.
 func refusedWith(err error, statuses ...int) bool {
-	problem, refused := errors.AsType[*client.Problem](err)
+	problem, refused := errors.AsType[*client.Error](err)
 	return refused && slices.Contains(statuses, problem.Status)
 }
 
@@ -86,7 +86,7 @@ func (s server) exchange(ctx context.Context, path string) ([]byte, error) {
 	if err != nil || response.StatusCode == http.StatusOK {
 		return text, err
 	}
-	problem := &client.Problem{Status: response.StatusCode}
+	problem := &client.Error{Status: response.StatusCode}
 	_ = json.Unmarshal(text, problem) // the status then says it all
 	reason := ""
 	if problem.Detail != "" {
