@@ -10,10 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ulak-webhooks/ulak/internal/client"
 	"github.com/ulak-webhooks/ulak/internal/typegen"
 	"github.com/ulak-webhooks/ulak/internal/webhook"
-	"github.com/ulak-webhooks/ulak/internal/wire"
 )
 
 func newCatalogCommand() *cobra.Command {
@@ -57,7 +55,7 @@ func newCatalogTypesCommand() *cobra.Command {
 			return err
 		}
 		var entries []webhook.EventType
-		for e, err := range client.List[wire.EventType](command.Context(), api, client.Path("event-types"), nil, 0) {
+		for e, err := range api.ListEventTypes(command.Context(), nil) {
 			if err != nil {
 				return err
 			}
