@@ -62,5 +62,5 @@ export async function routes(ulak: Ulak): Promise<unknown[]> {
   // @ts-expect-error -- not a list
   ulak.list("/api/v1/backlog");
   const created = await ulak.post("/api/v1/tenants/{tenant}/endpoints", { params, body: { kind: "pull" } });
-  return [created.id satisfies string, ulak.list("/api/v1/tenants") satisfies AsyncIterable<Schemas["Tenant"]>];
+  return [created.secret satisfies string, ulak.list("/api/v1/tenants") satisfies AsyncIterable<Schemas["Tenant"]>];
 }
