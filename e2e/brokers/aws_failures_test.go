@@ -17,12 +17,12 @@ func TestAWSServersRefusalsAreExplained(t *testing.T) {
 	t.Parallel()
 	moto := servers.SharedMoto(t)
 	for kind, words := range map[string]string{"sqs": "no such queue", "eventbridge": "no such event bus", "s3": "no such bucket"} {
-		awsWant(t, awsSend(t, kind, awsSettingsAt(kind, moto.URL), awsMessages(`{}`))[0], destination.Unavailable, words)
+		wantResult(t, awsSend(t, kind, awsSettingsAt(kind, moto.URL), awsMessages(`{}`))[0], destination.Unavailable, words)
 	}
 	for field, words := range map[string]string{"accessKeyId": "key is unknown", "secretAccessKey": "check the endpoint's secret"} {
 		to := awsOpenSeaweedBucket(t, false)
 		to.settings.Credentials[field] = "mistyped"
-		awsWant(t, awsSend(t, "s3", to.settings, awsMessages(`{}`))[0], destination.Unavailable, words)
+		wantResult(t, awsSend(t, "s3", to.settings, awsMessages(`{}`))[0], destination.Unavailable, words)
 	}
 }
 
@@ -68,7 +68,7 @@ func TestAWSErrorsAreExplainedAfterOneCall(t *testing.T) {
 				awsRefuse(w, r, c.status, c.code, c.message)
 			})
 			result := awsSend(t, c.kind, awsSettingsAt(c.kind, url), awsMessages(`{}`))[0]
-			awsWant(t, result, c.outcome, c.words)
+			wantResult(t, result, c.outcome, c.words)
 			response := string(result.Response)
 			if calls.Load() != 1 || result.StatusCode != c.status || !strings.HasPrefix(response, c.code) {
 				t.Errorf("%d calls gave %d %q", calls.Load(), result.StatusCode, response)
@@ -99,11 +99,11 @@ func TestAWSKindsTakeNoOtherAnswerForAConfirmation(t *testing.T) {
 			saying(""), saying("<html>Welcome</html>"), saying(`{"Successful":[{}],"Entries":[{}]}`), http.NotFound, endless,
 		} {
 			result := awsSend(t, kind, awsSettingsAt(kind, awsServe(t, handler)), awsMessages(`{}`))[0]
-			awsWant(t, result, destination.Unavailable, "does not confirm the write")
+			wantResult(t, result, destination.Unavailable, "does not confirm the write")
 		}
 	}
 	changed := awsServe(t, saying(`{"Successful":[{"Id":"0","MessageId":"m","MD5OfMessageBody":"00"}]}`))
-	awsWant(t, awsSend(t, "sqs", awsSettingsAt("sqs", changed), awsMessages(`{}`))[0], destination.Retry, "another checksum")
+	wantResult(t, awsSend(t, "sqs", awsSettingsAt("sqs", changed), awsMessages(`{}`))[0], destination.Retry, "another checksum")
 }
 
 func TestAWSKindsExplainTLSFailures(t *testing.T) {
@@ -132,7 +132,7 @@ func TestTheAttemptAfterAClockErrorIsSignedWithTheServicesTime(t *testing.T) {
 		}
 		fake.ServeHTTP(w, r)
 	})
-	to := awsDestination(t, awsKind(t, "s3"), awsEndpoint(awsSettingsAt("s3", url)))
-	awsWant(t, to.Send(t.Context(), awsMessages(`{}`))[0], destination.Unavailable, "clock")
-	awsWant(t, to.Send(t.Context(), awsMessages(`{}`))[0], destination.Delivered, "")
+	to := destinationOf(t, awsKind(t, "s3"), awsEndpoint(awsSettingsAt("s3", url)))
+	wantResult(t, to.Send(t.Context(), awsMessages(`{}`))[0], destination.Unavailable, "clock")
+	wantResult(t, to.Send(t.Context(), awsMessages(`{}`))[0], destination.Delivered, "")
 }

@@ -1,15 +1,11 @@
 package brokers
 
 import (
-	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"net/http/httptest"
-	"net/netip"
 	"slices"
 	"strings"
 	"sync"
@@ -29,30 +25,13 @@ func awsKind(t *testing.T, name string) destination.Kind {
 	return kind
 }
 
-func awsDialLoopback(ctx context.Context, network, address string) (net.Conn, error) {
-	parsed, err := netip.ParseAddrPort(address)
-	if err != nil || !parsed.Addr().IsLoopback() {
-		return nil, errors.New("not on loopback")
-	}
-	return new(net.Dialer).DialContext(ctx, network, address)
-}
-
 func awsEndpoint(settings destination.Settings) destination.Endpoint {
-	return destination.Endpoint{TenantID: "acme", ID: "orders", Settings: settings, Dial: awsDialLoopback}
-}
-
-func awsDestination(t *testing.T, kind destination.Kind, endpoint destination.Endpoint) destination.Destination {
-	t.Helper()
-	to, err := kind.Destination(endpoint)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return to
+	return destination.Endpoint{TenantID: "acme", ID: "orders", Settings: settings, Dial: dialLoopback}
 }
 
 func awsSend(t *testing.T, kind string, settings destination.Settings, messages []destination.Message) []destination.Result {
 	t.Helper()
-	return awsDestination(t, awsKind(t, kind), awsEndpoint(settings)).Send(t.Context(), messages)
+	return destinationOf(t, awsKind(t, kind), awsEndpoint(settings)).Send(t.Context(), messages)
 }
 
 func awsMessages(bodies ...string) (messages []destination.Message) {
@@ -67,13 +46,6 @@ func awsMessages(bodies ...string) (messages []destination.Message) {
 
 // awsBody returns a JSON object of that many bytes.
 func awsBody(size int) string { return `{"a":"` + strings.Repeat("x", size-8) + `"}` }
-
-func awsWant(t *testing.T, got destination.Result, outcome destination.Outcome, words string) {
-	t.Helper()
-	if got.Outcome != outcome || !strings.Contains(got.Detail, words) {
-		t.Errorf("got %s: %s (%s)\nwant %s: …%s…", got.Outcome, got.Detail, got.Response, outcome, words)
-	}
-}
 
 func awsServe(t *testing.T, handler http.HandlerFunc) string {
 	server := httptest.NewServer(handler)

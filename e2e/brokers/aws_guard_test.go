@@ -37,7 +37,7 @@ func awsBehindGuard(t *testing.T, config map[string]string, host string, handler
 	network := &fakenet.Network{
 		Names: map[string][]string{host: {awsPublicAddress}, "inside.example": {"10.0.0.7"}},
 		Answer: func(ctx context.Context, _ string) (net.Conn, error) {
-			return awsDialLoopback(ctx, "tcp", server.Listener.Addr().String())
+			return dialLoopback(ctx, "tcp", server.Listener.Addr().String())
 		},
 	}
 	endpoint := awsEndpoint(awsSettings(config))
@@ -70,11 +70,11 @@ func TestAWSKindsDialTheHostThatTheyNameThroughTheGuard(t *testing.T) {
 			if location := locator.Locate(endpoint.Config); !slices.Equal(location.Addresses, []string{c.host + ":443"}) || location.Plaintext {
 				t.Errorf("the location is %+v", location)
 			}
-			awsWant(t, awsDestination(t, kind, endpoint).Send(t.Context(), awsMessages(`{}`))[0], destination.Delivered, "")
+			wantResult(t, destinationOf(t, kind, endpoint).Send(t.Context(), awsMessages(`{}`))[0], destination.Delivered, "")
 
 			network.Move(c.host, "10.0.0.7")
-			result := awsDestination(t, awsKind(t, c.kind), endpoint).Send(t.Context(), awsMessages(`{}`))[0]
-			awsWant(t, result, destination.Unavailable, "")
+			result := destinationOf(t, awsKind(t, c.kind), endpoint).Send(t.Context(), awsMessages(`{}`))[0]
+			wantResult(t, result, destination.Unavailable, "")
 			awsWantOnlyPublicDials(t, network)
 		})
 	}
@@ -99,8 +99,8 @@ func TestAnAWSRedirectIsNeverDialled(t *testing.T) {
 				}
 				return guarded(ctx, protocol, address)
 			}
-			result := awsDestination(t, awsKind(t, c.kind), endpoint).Send(t.Context(), awsMessages(`{}`))[0]
-			awsWant(t, result, destination.Unavailable, "redirect")
+			result := destinationOf(t, awsKind(t, c.kind), endpoint).Send(t.Context(), awsMessages(`{}`))[0]
+			wantResult(t, result, destination.Unavailable, "redirect")
 			awsWantOnlyPublicDials(t, network)
 		}
 	}
@@ -112,5 +112,5 @@ func TestS3NamesTheRegionOfABucketThatIsElsewhere(t *testing.T) {
 		w.Header().Set("X-Amz-Bucket-Region", "eu-west-2")
 		awsRefuse(w, r, http.StatusMovedPermanently, "PermanentRedirect", "")
 	})
-	awsWant(t, awsSend(t, "s3", awsSettingsAt("s3", url), awsMessages(`{}`))[0], destination.Unavailable, "the bucket is in eu-west-2")
+	wantResult(t, awsSend(t, "s3", awsSettingsAt("s3", url), awsMessages(`{}`))[0], destination.Unavailable, "the bucket is in eu-west-2")
 }

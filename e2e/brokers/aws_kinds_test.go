@@ -139,7 +139,7 @@ func TestAWSBatchesAreSplitByCountAndSize(t *testing.T) {
 			rejected := 0
 			for _, result := range awsSend(t, kind, awsSettingsAt(kind, awsServe(t, fake.ServeHTTP)), awsMessages(c.bodies...)) {
 				if result.Outcome != destination.Delivered {
-					awsWant(t, result, destination.Rejected, "message too large")
+					wantResult(t, result, destination.Rejected, "message too large")
 					rejected++
 				}
 			}
@@ -159,10 +159,10 @@ func TestSQSRejectsOnlyTheMessagesThatTheQueueCannotTake(t *testing.T) {
 	messages[0].Header["X-Note"] = []string{"ş\uFFFE", "two"}
 	results := awsSend(t, "sqs", to.settings, messages)
 	for i, words := range []string{"message too large", "U+FFFF", "U+0001", "not UTF-8", "empty"} {
-		awsWant(t, results[i+1], destination.Rejected, words)
+		wantResult(t, results[i+1], destination.Rejected, words)
 	}
-	awsWant(t, results[0], destination.Delivered, "")
-	awsWant(t, results[6], destination.Delivered, "")
+	wantResult(t, results[0], destination.Delivered, "")
+	wantResult(t, results[6], destination.Delivered, "")
 	got := to.received()
 	if len(got) != 2 || http.Header(got[0].Header).Get("X-Note") != "ş\uFFFE, two" || string(got[1].Body) != allowed {
 		t.Errorf("the queue has %q", got)
@@ -179,7 +179,7 @@ func TestAFIFOQueueGroupsByOrderingKeyAndDropsRepeats(t *testing.T) {
 	}
 	for range 2 {
 		for _, result := range awsSend(t, "sqs", to.settings, messages) {
-			awsWant(t, result, destination.Delivered, "")
+			wantResult(t, result, destination.Delivered, "")
 		}
 	}
 	got := to.received()
@@ -203,9 +203,9 @@ func TestEventBridgeRejectsOnlyWhatCannotBeAnEvent(t *testing.T) {
 	messages[3].EventType = strings.Repeat("t", 129)
 	results := awsSend(t, "eventbridge", awsSettingsAt("eventbridge", awsServe(t, fake.ServeHTTP)), messages)
 	for i, words := range []string{"not a JSON object", "not a JSON object", "not a JSON object", "128 characters"} {
-		awsWant(t, results[i], destination.Rejected, words)
+		wantResult(t, results[i], destination.Rejected, words)
 	}
-	awsWant(t, results[4], destination.Delivered, "")
+	wantResult(t, results[4], destination.Delivered, "")
 }
 
 // AWS confirms events for a bus that does not exist, and drops them.
@@ -230,7 +230,7 @@ func TestEventBridgeLooksForTheBusBeforeItSends(t *testing.T) {
 			}
 			fake.ServeHTTP(w, r)
 		})
-		awsWant(t, awsSend(t, "eventbridge", awsSettingsAt("eventbridge", url), awsMessages(`{}`))[0], c.want, "")
+		wantResult(t, awsSend(t, "eventbridge", awsSettingsAt("eventbridge", url), awsMessages(`{}`))[0], c.want, "")
 		if len(fake.calls()) != c.calls {
 			t.Errorf("after %s, events were put %d times", c.code, len(fake.calls()))
 		}
@@ -248,8 +248,8 @@ func TestS3WritesOneObjectForADelivery(t *testing.T) {
 	for attempt := range 2 {
 		messages[0].Header["Webhook-Timestamp"] = []string{fmt.Sprint(attempt)}
 		results := awsSend(t, "s3", to.settings, messages)
-		awsWant(t, results[0], destination.Delivered, "")
-		awsWant(t, results[1], destination.Retry, "fewer or shorter headers")
+		wantResult(t, results[0], destination.Delivered, "")
+		wantResult(t, results[1], destination.Retry, "fewer or shorter headers")
 	}
 	got := to.received()
 	if len(got) != 1 || got[0].DeliveryID != "gelen kutusu/ş+%/delivery-0.json" {

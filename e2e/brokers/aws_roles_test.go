@@ -93,10 +93,10 @@ func TestARoleIsAssumedOnceAndSignsWhatGoesToAWS(t *testing.T) {
 		endpoint.Credentials = map[string]string{"roleArn": " " + awsRole + "\n"}
 		endpoint.ExternalID = awsExternalID
 		kind := awsKind(t, c.kind)
-		to := awsDestination(t, kind, endpoint)
+		to := destinationOf(t, kind, endpoint)
 		var senders sync.WaitGroup
 		for range 4 {
-			senders.Go(func() { awsWant(t, to.Send(t.Context(), awsMessages(`{}`))[0], destination.Delivered, "") })
+			senders.Go(func() { wantResult(t, to.Send(t.Context(), awsMessages(`{}`))[0], destination.Delivered, "") })
 		}
 		senders.Wait()
 		for _, header := range fake.calls() {
@@ -111,8 +111,8 @@ func TestARoleIsAssumedOnceAndSignsWhatGoesToAWS(t *testing.T) {
 
 		endpoint.TenantID = "other"
 		endpoint.ExternalID = "ulak-of-other"
-		borrowed := awsDestination(t, kind, endpoint).Send(t.Context(), awsMessages(`{}`))[0]
-		awsWant(t, borrowed, destination.Unavailable, "allows the account "+awsNodeAccount+" with the external id ulak-of-other")
+		borrowed := destinationOf(t, kind, endpoint).Send(t.Context(), awsMessages(`{}`))[0]
+		wantResult(t, borrowed, destination.Unavailable, "allows the account "+awsNodeAccount+" with the external id ulak-of-other")
 	}
 }
 
@@ -145,10 +145,10 @@ func TestAnUnsafeRoleIsNotUsed(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			(&awsSTS{trust: c.trust, lifetime: time.Hour}).start(t)
 			fake := new(awsFake)
-			to := awsDestination(t, awsKind(t, "sqs"), awsWithRole(t, "sqs", c.role, fake.ServeHTTP))
+			to := destinationOf(t, awsKind(t, "sqs"), awsWithRole(t, "sqs", c.role, fake.ServeHTTP))
 			for range 2 {
 				result := to.Send(t.Context(), awsMessages(`{}`))[0]
-				awsWant(t, result, c.outcome, c.words)
+				wantResult(t, result, c.outcome, c.words)
 				if shown := result.Detail + string(result.Response); strings.Contains(shown, "name-of-the-node") {
 					t.Errorf("the tenant is shown %s", shown)
 				}
@@ -163,7 +163,7 @@ func TestAnUnsafeRoleIsNotUsed(t *testing.T) {
 func TestARoleNeedsAnExternalIDAndANodeWithAnIdentity(t *testing.T) {
 	endpoint := awsWithRole(t, "s3", awsRole, http.NotFound)
 	kind := awsKind(t, "s3")
-	awsWant(t, awsDestination(t, kind, endpoint).Send(t.Context(), awsMessages(`{}`))[0], destination.Unavailable, "no working AWS identity")
+	wantResult(t, destinationOf(t, kind, endpoint).Send(t.Context(), awsMessages(`{}`))[0], destination.Unavailable, "no working AWS identity")
 	endpoint.ExternalID = ""
 	if _, err := kind.Destination(endpoint); err == nil || !strings.Contains(err.Error(), "no external id") {
 		t.Errorf("without an external id: %v", err)
@@ -182,7 +182,7 @@ func TestASessionIsRenewedBeforeItEndsAndWhenItIsRefused(t *testing.T) {
 		sessions int
 	}{{time.Hour, "Novel", 1}, {time.Minute, "Novel", 2}, {time.Hour, "ExpiredTokenException", 2}} {
 		sts := (&awsSTS{trust: awsTrustsOnlyAcme, lifetime: c.lifetime}).start(t)
-		to := awsDestination(t, awsKind(t, "sqs"), awsWithRole(t, "sqs", awsRole, echoToken(c.code)))
+		to := destinationOf(t, awsKind(t, "sqs"), awsWithRole(t, "sqs", awsRole, echoToken(c.code)))
 		for range 2 {
 			result := to.Send(t.Context(), awsMessages(`{}`))[0]
 			if response := string(result.Response); !strings.HasPrefix(response, c.code) || strings.Contains(response, awsToken) {
@@ -209,14 +209,14 @@ func TestASlowSTSHoldsUpNoOtherEndpoint(t *testing.T) {
 	quick := awsWithRole(t, "sqs", awsRole, new(awsFake).ServeHTTP)
 	slow := quick
 	slow.Credentials = map[string]string{"roleArn": awsRole + "-slow"}
-	stuck := awsDestination(t, kind, slow)
+	stuck := destinationOf(t, kind, slow)
 
 	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 	defer cancel()
-	awsWant(t, stuck.Send(ctx, awsMessages(`{}`))[0], destination.TimedOut, "timeout")
+	wantResult(t, stuck.Send(ctx, awsMessages(`{}`))[0], destination.TimedOut, "timeout")
 	go stuck.Send(t.Context(), awsMessages(`{}`))
 	<-asked
-	awsWant(t, awsDestination(t, kind, quick).Send(t.Context(), awsMessages(`{}`))[0], destination.Delivered, "")
+	wantResult(t, destinationOf(t, kind, quick).Send(t.Context(), awsMessages(`{}`))[0], destination.Delivered, "")
 }
 
 func TestAKeyIsUsedWithoutTheNodesIdentity(t *testing.T) {

@@ -40,7 +40,7 @@ func kafkaAdvertising(t *testing.T, leaders int, hosts ...string) (destination.D
 	network := &fakenet.Network{
 		Names: map[string][]string{"kafka.example.com": {kafkaPublicIP}, "inside.example.com": {"10.0.0.7"}},
 		Answer: func(ctx context.Context, _ string) (net.Conn, error) {
-			return kafkaDialLoopback(ctx, "tcp", server.Brokers())
+			return dialLoopback(ctx, "tcp", server.Brokers())
 		},
 	}
 	guarded := egress.NewNetwork(egress.Options{Resolver: network, Dial: network.Dial}).Dialer(egress.Protocol{Ports: []uint16{9092}})

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"net/netip"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -72,22 +71,11 @@ func TestKafkaConforms(t *testing.T) {
 func kafkaTo(t *testing.T, endpoint destination.Endpoint) destination.Destination {
 	t.Helper()
 	if endpoint.Dial == nil {
-		endpoint.Dial = kafkaDialLoopback
+		endpoint.Dial = dialLoopback
 	}
 	kind := kafka.New()
 	t.Cleanup(func() { _ = kind.Close() })
-	to, err := kind.Destination(endpoint)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return to
-}
-
-func kafkaDialLoopback(ctx context.Context, network, address string) (net.Conn, error) {
-	if parsed, err := netip.ParseAddrPort(address); err != nil || !parsed.Addr().IsLoopback() {
-		return nil, fmt.Errorf("%s is not a loopback address", address)
-	}
-	return new(net.Dialer).DialContext(ctx, network, address)
+	return destinationOf(t, kind, endpoint)
 }
 
 // kafkaSend sends one message, and checks its outcome and some words of its detail.
@@ -96,9 +84,7 @@ func kafkaSend(t *testing.T, to destination.Destination, outcome destination.Out
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
 	result := to.Send(ctx, []destination.Message{{Body: []byte("{}")}})[0]
-	if result.Outcome != outcome || !strings.Contains(result.Detail, words) {
-		t.Errorf("got %s (%s), want %s (%s)", result.Outcome, result.Detail, outcome, words)
-	}
+	wantResult(t, result, outcome, words)
 	return result
 }
 
@@ -220,7 +206,7 @@ func TestKafkaNeverWritesTheRecordOfAnAttemptThatHasEnded(t *testing.T) {
 	})
 	dial := func(ctx context.Context, _, address string) (net.Conn, error) {
 		handshakes.Add(1)
-		return kafkaDialLoopback(ctx, "tcp", address)
+		return dialLoopback(ctx, "tcp", address)
 	}
 	to := kafkaTo(t, destination.Endpoint{Settings: kafkaSettings(server), Dial: dial})
 	result := to.Send(ctx, []destination.Message{{Body: []byte("late")}})[0]
@@ -260,7 +246,7 @@ func TestKafkaReportsATimeoutForEveryRequestOnAConnectionThatHangs(t *testing.T)
 	server := servers.StartKafka(t, kfake.NumBrokers(1), kfake.SeedTopics(1, kafkaTopic))
 	swallowed := make(chan struct{}, 8)
 	dial := func(ctx context.Context, network, address string) (net.Conn, error) {
-		conn, err := kafkaDialLoopback(ctx, network, address)
+		conn, err := dialLoopback(ctx, network, address)
 		return kafkaSwallower{conn, swallowed}, err
 	}
 	to := kafkaTo(t, destination.Endpoint{Settings: kafkaSettings(server), Dial: dial})

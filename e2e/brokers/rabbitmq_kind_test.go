@@ -77,11 +77,7 @@ func rabbitDestination(t *testing.T, endpoint destination.Endpoint) destination.
 	if endpoint.Dial == nil {
 		endpoint.Dial = new(net.Dialer).DialContext
 	}
-	to, err := kind.Destination(endpoint)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return to
+	return destinationOf(t, kind, endpoint)
 }
 
 // rabbitMessage has the same ids every time, as a delivery and its replay can.
@@ -98,9 +94,7 @@ func rabbitSend(ctx context.Context, to destination.Destination) destination.Res
 
 func rabbitWant(t *testing.T, got destination.Result, outcome destination.Outcome, detail string) {
 	t.Helper()
-	if got.Outcome != outcome || !strings.Contains(got.Detail, detail) {
-		t.Errorf("got %s: %s (%s); want %s: %s", got.Outcome, got.Detail, got.Response, outcome, detail)
-	}
+	wantResult(t, got, outcome, detail)
 	if strings.Contains(got.Detail+string(got.Response), servers.RabbitMQPassword) {
 		t.Errorf("the result holds the password: %+v", got)
 	}

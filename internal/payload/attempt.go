@@ -16,11 +16,11 @@ func FailedAttempt(address string, startedAt time.Time, err error) webhook.Attem
 	result := destination.Result{
 		Outcome: destination.Retry,
 		Cause:   string(webhook.FailureTransformation),
-		Detail:  "the script failed, so nothing was sent: " + strings.Map(controlToSpace, err.Error()),
+		Detail:  "the script failed, so nothing was sent: " + OneLine(err.Error()),
 	}
 	if errors.Is(err, ErrScriptNotRun) {
 		result.Outcome = destination.Unavailable
-		result.Detail = strings.Map(controlToSpace, err.Error())
+		result.Detail = OneLine(err.Error())
 	}
 	return webhook.NewAttempt(address, startedAt, time.Since(startedAt), result)
 }
@@ -36,9 +36,12 @@ func CanceledAttempt(address string, startedAt time.Time) webhook.Attempt {
 	return attempt
 }
 
-func controlToSpace(r rune) rune {
-	if unicode.IsControl(r) {
-		return ' '
-	}
-	return r
+// OneLine puts a space in place of each control character, in text that goes into an attempt.
+func OneLine(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, text)
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/ulak-webhooks/ulak/destination"
 	"github.com/ulak-webhooks/ulak/internal/egress"
+	"github.com/ulak-webhooks/ulak/internal/payload"
 	"github.com/ulak-webhooks/ulak/internal/webhook"
 )
 
@@ -25,7 +26,7 @@ func (r Registry) Place(endpoint *webhook.Endpoint) string {
 		return ""
 	}
 	// A name may hold anything, and the host must be found again by parsing the whole.
-	name := strings.ReplaceAll(strings.Map(controlToSpace, location.Name), "%", "%25")
+	name := strings.ReplaceAll(payload.OneLine(location.Name), "%", "%25")
 	return string(endpoint.Kind) + "://" + strings.TrimSuffix(location.Addresses[0], ":443") + "/" + name
 }
 

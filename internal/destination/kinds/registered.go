@@ -11,10 +11,10 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	"github.com/ulak-webhooks/ulak/destination"
 	"github.com/ulak-webhooks/ulak/internal/egress"
+	"github.com/ulak-webhooks/ulak/internal/payload"
 	"github.com/ulak-webhooks/ulak/internal/webhook"
 )
 
@@ -162,7 +162,7 @@ func (d *supervised) tidy(result destination.Result) destination.Result {
 		result.Cause = string(cause)
 	}
 	detail := hide(cmp.Or(result.Detail, "the destination did not take the message"), d.secrets)
-	result.Detail = strings.Map(controlToSpace, strings.ToValidUTF8(detail[:min(len(detail), longestDetail)], ""))
+	result.Detail = payload.OneLine(strings.ToValidUTF8(detail[:min(len(detail), longestDetail)], ""))
 	return result
 }
 
@@ -174,11 +174,4 @@ func hide(text string, credentials []string) string {
 		}
 	}
 	return text
-}
-
-func controlToSpace(r rune) rune {
-	if unicode.IsControl(r) {
-		return ' '
-	}
-	return r
 }
