@@ -13,9 +13,9 @@ import (
 
 func showAttempt(a webhook.Attempt) wire.Attempt {
 	return wire.Attempt{
-		StartedAt: a.StartedAt.UTC(), URL: a.URL, Manual: a.Manual, StatusCode: wire.OrNil(a.ShownStatus()), DurationMs: a.Duration.Milliseconds(),
-		BatchSize: a.BatchSize,
-		Failure:   wire.OrNil(a.Failure), Error: wire.OrNil(a.Error), Response: strings.ToValidUTF8(string(a.Response), "\uFFFD"),
+		StartedAt: a.StartedAt.UTC(), URL: a.URL, Manual: a.Manual, StatusCode: wire.OrNil(a.ShownStatus()),
+		DurationMs: a.Duration.Milliseconds(), BatchSize: a.BatchSize,
+		Failure: wire.OrNil(a.Failure), Error: wire.OrNil(a.Error), Response: strings.ToValidUTF8(string(a.Response), "\uFFFD"),
 	}
 }
 
@@ -57,7 +57,9 @@ func (s *server) addDeliveryRoutes() {
 		page, err := o.Deliveries(ctx, r.deliveryFilter(), r.page)
 		return listOf(page, showDelivery), err
 	})
-	add(s, operation{id: "listDeliveries", method: http.MethodGet, path: path, tag: tag, summary: "List deliveries", query: filters, choices: choices},
+	add(s, operation{
+		id: "listDeliveries", method: http.MethodGet, path: path, tag: tag, summary: "List deliveries", query: filters, choices: choices,
+	},
 		asReader, func(ctx context.Context, reader service.Reader, r *request, _ *none) (wire.List[wire.Delivery], error) {
 			page, err := reader.Deliveries(ctx, r.deliveryFilter(), r.page)
 			return listOf(page, showDelivery), err

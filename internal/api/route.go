@@ -120,7 +120,8 @@ func add[H, In, Out any](s *server, op operation, who access[H], handler func(co
 		if !webhook.IsText(r.URL.Path) {
 			return out, webhook.NotFound("route", r.URL.Path)
 		}
-		if call.query, err = readQuery(r.URL.RawQuery, op.query); err != nil {
+		call.query, err = readQuery(r.URL.RawQuery, op.query)
+		if err != nil {
 			return out, err
 		}
 		release, err := s.Bodies.Admit(w, r, cmp.Or(principal.TenantID, r.PathValue("tenant"), principal.Subject), op.bodyLimit)

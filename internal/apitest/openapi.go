@@ -88,7 +88,8 @@ func parseRoutes(text string) (map[string]Route, error) {
 		for method, op := range operations {
 			schema := func(place string, b body) *jsonschema.Schema {
 				for mediaType := range b.Content {
-					return compiler.MustCompile("urn:ulak:openapi#/paths/" + escape(path) + "/" + method + "/" + place + "/content/" + escape(mediaType) + "/schema")
+					return compiler.MustCompile("urn:ulak:openapi#/paths/" + escape(path) + "/" + method + "/" + place + "/content/" +
+						escape(mediaType) + "/schema")
 				}
 				return nil
 			}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/ulak-webhooks/ulak/internal/service"
 	"github.com/ulak-webhooks/ulak/internal/webhook"
+	"github.com/ulak-webhooks/ulak/internal/wire"
 )
 
 // rate has the name that SDK 1.x sends and the one that 2.x sends.
@@ -28,7 +29,7 @@ type rateOut struct {
 	ThrottleRate *int `json:"throttleRate"`
 }
 
-func showRate(perSecond int) rateOut { return rateOut{orNull(perSecond), orNull(perSecond)} }
+func showRate(perSecond int) rateOut { return rateOut{wire.OrNil(perSecond), wire.OrNil(perSecond)} }
 
 type applicationIn struct {
 	Name     field[string]           `json:"name"`
@@ -79,7 +80,7 @@ func showApplication(t webhook.Tenant) application {
 	if t.UpdatedAt.IsZero() {
 		t.UpdatedAt = t.CreatedAt
 	}
-	return application{t.ID, orNull(t.UID), t.Name, t.Metadata, showRate(t.ThrottleRate), t.CreatedAt, t.UpdatedAt}
+	return application{t.ID, wire.OrNil(t.UID), t.Name, t.Metadata, showRate(t.ThrottleRate), t.CreatedAt, t.UpdatedAt}
 }
 
 func (s *server) addApplicationRoutes() {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/ulak-webhooks/ulak/internal/service"
 	"github.com/ulak-webhooks/ulak/internal/webhook"
+	"github.com/ulak-webhooks/ulak/internal/wire"
 )
 
 // Svix's numbers for the status of a delivery or an attempt.
@@ -209,7 +210,7 @@ func listAttemptedMessages(ctx context.Context, r service.Reader, c *call, _ *no
 		return r.EventDeliveries(ctx, filter, request)
 	}, func(sent service.EventDelivery) endpointMessage {
 		shown := showMessage(sent.Event, filter.WithData)
-		return endpointMessage{shown, showDeliveryStatus(sent.Delivery, sent.Retrying, q.knowsCanceled()), orNull(sent.NextAttemptAt)}
+		return endpointMessage{shown, showDeliveryStatus(sent.Delivery, sent.Retrying, q.knowsCanceled()), wire.OrNil(sent.NextAttemptAt)}
 	})
 }
 
@@ -218,6 +219,6 @@ func listDestinations(ctx context.Context, r service.Reader, c *call, _ *none) (
 		return r.Recipients(ctx, c.PathValue("msg"), request)
 	}, func(d service.Recipient) messageEndpoint {
 		status := showDeliveryStatus(d.Delivery, d.Delivery.AttemptCount > 0, false)
-		return messageEndpoint{showEndpoint(d.Endpoint), status, orNull(d.Delivery.NextAttemptAt)}
+		return messageEndpoint{showEndpoint(d.Endpoint), status, wire.OrNil(d.Delivery.NextAttemptAt)}
 	})
 }

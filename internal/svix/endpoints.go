@@ -9,6 +9,7 @@ import (
 
 	"github.com/ulak-webhooks/ulak/internal/service"
 	"github.com/ulak-webhooks/ulak/internal/webhook"
+	"github.com/ulak-webhooks/ulak/internal/wire"
 )
 
 type endpointIn struct {
@@ -74,7 +75,7 @@ func showEndpoint(e *webhook.Endpoint) endpoint {
 		types = nil
 	}
 	return endpoint{
-		ID: e.ID, UID: orNull(e.UID), URL: e.URL, Description: e.Description,
+		ID: e.ID, UID: wire.OrNil(e.UID), URL: e.URL, Description: e.Description,
 		Metadata: e.Metadata, Disabled: e.Status != webhook.EndpointActive,
 		Channels: listOrNull(e.Channels), EventTypes: types, FilterTypes: types,
 		rateOut: showRate(int(min(math.Ceil(e.RateLimit), math.MaxUint16))),

@@ -12,6 +12,7 @@ import (
 	"github.com/ulak-webhooks/ulak/internal/catalog"
 	"github.com/ulak-webhooks/ulak/internal/service"
 	"github.com/ulak-webhooks/ulak/internal/webhook"
+	"github.com/ulak-webhooks/ulak/internal/wire"
 )
 
 type eventTypeIn struct {
@@ -75,8 +76,8 @@ type eventType struct {
 
 func showEventType(e webhook.EventType) eventType {
 	shown := eventType{
-		Name: e.Name, Description: e.Description, Archived: e.Archived, Deprecated: e.Deprecated, FeatureFlag: orNull(e.FeatureFlag),
-		GroupName: orNull(e.GroupName), CreatedAt: e.CreatedAt, UpdatedAt: e.UpdatedAt,
+		Name: e.Name, Description: e.Description, Archived: e.Archived, Deprecated: e.Deprecated, FeatureFlag: wire.OrNil(e.FeatureFlag),
+		GroupName: wire.OrNil(e.GroupName), CreatedAt: e.CreatedAt, UpdatedAt: e.UpdatedAt,
 	}
 	if e.FeatureFlag != "" {
 		shown.FeatureFlags = &[]string{e.FeatureFlag}

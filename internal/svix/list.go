@@ -11,6 +11,7 @@ import (
 
 	"github.com/ulak-webhooks/ulak/internal/service"
 	"github.com/ulak-webhooks/ulak/internal/webhook"
+	"github.com/ulak-webhooks/ulak/internal/wire"
 )
 
 // query reads a call's parameters, and keeps the first fault.
@@ -132,7 +133,7 @@ func page[T, Out any](q *query, order bool, read func(service.PageRequest) (serv
 		slices.Reverse(found.Items)
 		first, last = last, first
 	}
-	out := list[Out]{Done: found.Next == "", Iterator: orNull(last)}
+	out := list[Out]{Done: found.Next == "", Iterator: wire.OrNil(last)}
 	if first != "" {
 		out.PrevIterator = new("-" + first)
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/ulak-webhooks/ulak/internal/jsonhttp"
 	"github.com/ulak-webhooks/ulak/internal/service"
 	"github.com/ulak-webhooks/ulak/internal/webhook"
+	"github.com/ulak-webhooks/ulak/internal/wire"
 )
 
 // envelopeBytes is room for all of a message but its payload.
@@ -114,7 +115,7 @@ type message struct {
 
 // showMessage always gives an object as the payload, since the typed SDKs can read nothing else.
 func showMessage(e *webhook.Event, withContent bool) message {
-	shown := message{e.ID, orNull(e.Alias), e.Type, listOrNull(e.Channels), listOrNull(e.Tags), e.AcceptedAt, e.Data, e.DeliverAt}
+	shown := message{e.ID, wire.OrNil(e.Alias), e.Type, listOrNull(e.Channels), listOrNull(e.Tags), e.AcceptedAt, e.Data, e.DeliverAt}
 	switch {
 	case !withContent:
 		shown.Payload = jsontext.Value(`{}`)

@@ -42,15 +42,6 @@ func readTime(name, text string) (time.Time, error) {
 	return moment, nil
 }
 
-// orNull shows the zero value as null.
-func orNull[T comparable](value T) *T {
-	var zero T
-	if value == zero {
-		return nil
-	}
-	return &value
-}
-
 // listOrNull shows an empty list as null, which Svix reads as "all".
 func listOrNull(list []string) *[]string {
 	if len(list) == 0 {
