@@ -18,7 +18,6 @@ func OpenInVirtualTime(ctx context.Context, config Config, fake *fakenet.Network
 		return nil, err
 	}
 	limits := u.config.Limits.forCallers()
-	u.shortestRest = shortestRest
 	u.senders.client.Close()
 	u.senders.Network = egress.NewNetwork(egress.Options{
 		Allow: config.AllowNetworks, URLLength: limits.URLLength, Descriptors: outboundDescriptors(""), Resolver: fake, Dial: fake.Dial,
@@ -27,6 +26,9 @@ func OpenInVirtualTime(ctx context.Context, config Config, fake *fakenet.Network
 	u.senders.HTTP = u.senders.client
 	if err := u.assemble(ctx, profiles); err != nil {
 		return nil, errors.Join(err, u.Close())
+	}
+	for i, loop := range u.background {
+		u.background[i].Interval = max(loop.Interval, shortestRest)
 	}
 	return u, nil
 }

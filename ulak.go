@@ -7,7 +7,6 @@ import (
 	"errors"
 	"net/http"
 	"sync"
-	"time"
 
 	"github.com/ulak-webhooks/ulak/internal/auth"
 	"github.com/ulak-webhooks/ulak/internal/descriptors"
@@ -28,14 +27,13 @@ type Ulak struct {
 	store      *store.Store
 	senders    senders
 	dispatcher *dispatch.Dispatcher
+	background []maintenance.Loop
 	publisher  service.Publisher
 	sources    sources
 	handler    http.Handler
 	counts     *metrics.Counts
 	metrics    http.Handler
 	tracer     *trace.Tracer // nil if tracing is off
-
-	shortestRest time.Duration // of background jobs; only tests in virtual time set it
 
 	open    context.Context // ends with Close
 	close   context.CancelFunc
@@ -128,6 +126,10 @@ func (u *Ulak) assemble(ctx context.Context, profiles *profile.Set) error {
 		Store: u.store, Sender: u.senders.Sender, Observer: &deliveryLog{log: config.Logger, tracer: u.tracer, kinds: u.senders.Kinds},
 		MaxInFlight: u.senders.inFlight, MaxBytesInFlight: config.Limits.BytesInFlight, DrainTimeout: config.DrainTimeout,
 	}
+	u.background = maintenance.Loops(u.store, maintenance.Config{
+		Retention: config.Retention, AuditRetention: config.AuditRetention, PauseHold: config.PauseHold,
+		DeadLetterWindow: config.Monitoring.DeadLetterWindow, NotifyAfter: config.NotifyAfter, SendsMail: config.Mail.isOn(),
+	})
 	u.publisher, err = useCases.Publisher(auth.Principal{Subject: "program", Permissions: []webhook.Permission{webhook.PermissionPublish}})
 	return err
 }
@@ -154,12 +156,7 @@ func (u *Ulak) Run(ctx context.Context) error {
 	work.Go(func() { u.dispatcher.Run(ctx) })
 	work.Go(func() { u.store.HoldLongPolls(ctx) })
 	work.Go(func() { u.sendMail(ctx) })
-	periods := maintenance.Config{
-		Retention: u.config.Retention, AuditRetention: u.config.AuditRetention, PauseHold: u.config.PauseHold,
-		DeadLetterWindow: u.config.Monitoring.DeadLetterWindow, NotifyAfter: u.config.NotifyAfter, SendsMail: u.config.Mail.isOn(),
-		ShortestRest: u.shortestRest,
-	}
-	work.Go(func() { maintenance.Run(ctx, u.store, periods, u.config.Logger) })
+	work.Go(func() { maintenance.Run(ctx, u.background, u.config.Logger) })
 	for _, origin := range u.sources.all {
 		work.Go(func() { origin.Run(ctx, u.publisher) })
 	}

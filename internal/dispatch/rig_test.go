@@ -100,7 +100,7 @@ func (r *rig) start() {
 	}
 	r.work.Go(func() { d.Run(ctx) })
 	if r.maintenance != nil {
-		r.work.Go(func() { maintenance.Run(ctx, d.Store, *r.maintenance, slog.Default()) })
+		r.work.Go(func() { maintenance.Run(ctx, maintenance.Loops(d.Store, *r.maintenance), slog.Default()) })
 	}
 	synctest.Wait()
 }
@@ -123,7 +123,8 @@ func (r *rig) restart() {
 func (r *rig) runMaintenance() {
 	ctx, cancel := context.WithTimeout(r.Context(), 2*second)
 	defer cancel()
-	maintenance.Run(ctx, r.store, maintenance.Config{Retention: 30 * day, AuditRetention: 400 * day, PauseHold: 7 * day}, slog.Default())
+	periods := maintenance.Config{Retention: 30 * day, AuditRetention: 400 * day, PauseHold: 7 * day}
+	maintenance.Run(ctx, maintenance.Loops(r.store, periods), slog.Default())
 	synctest.Wait()
 }
 

@@ -22,9 +22,6 @@ type Config struct {
 	DeadLetterWindow time.Duration
 	NotifyAfter      time.Duration
 	SendsMail        bool // or else tenants' news is left to other nodes
-
-	// ShortestRest lets a test pass days of virtual time, without every job looking for work each second.
-	ShortestRest time.Duration
 }
 
 type job interface {
@@ -40,8 +37,17 @@ type schedule struct {
 	wake  <-chan struct{} // ends a rest early; may be nil
 }
 
-// Run runs every job until ctx ends.
-func Run(ctx context.Context, s *store.Store, config Config, log *slog.Logger) {
+// Loop repeats one job.
+type Loop struct {
+	// Interval is the rest once nothing is left to do.
+	Interval time.Duration
+	job      job
+}
+
+func loopOf(j job) Loop { return Loop{Interval: j.schedule().every, job: j} }
+
+// Loops returns a loop for every job of a node.
+func Loops(s *store.Store, config Config) []Loop {
 	jobs := []job{
 		&eventCleaner{store: s, retention: config.Retention},
 		&idempotencyKeyCleaner{store: s},
@@ -68,39 +74,36 @@ func Run(ctx context.Context, s *store.Store, config Config, log *slog.Logger) {
 	if config.SendsMail {
 		jobs = append(jobs, newsGatherer{s, config.NotifyAfter})
 	}
+	loops := make([]Loop, len(jobs))
+	for i, j := range jobs {
+		loops[i] = loopOf(j)
+	}
+	return loops
+}
+
+// Run runs the loops until ctx ends.
+func Run(ctx context.Context, loops []Loop, log *slog.Logger) {
 	var running sync.WaitGroup
-	for _, j := range jobs {
-		running.Go(func() { repeat(ctx, rested{j, config.ShortestRest}, log) })
+	for _, loop := range loops {
+		running.Go(func() { loop.repeat(ctx, log) })
 	}
 	running.Wait()
 }
 
-// rested is a job that rests for at least shortest.
-type rested struct {
-	job
-	shortest time.Duration
-}
-
-func (j rested) schedule() schedule {
-	plan := j.job.schedule()
-	plan.every = max(plan.every, j.shortest)
-	return plan
-}
-
 // repeat takes steps until the job has no more to do, and then rests. Between steps it leaves the writer to others for
 // as long as the step took.
-func repeat(ctx context.Context, j job, log *slog.Logger) {
-	plan := j.schedule()
+func (l Loop) repeat(ctx context.Context, log *slog.Logger) {
+	plan := l.job.schedule()
 	for ctx.Err() == nil {
 		began := time.Now()
-		more, err := j.step(ctx)
+		more, err := l.job.step(ctx)
 		// The store reports an outage itself, once.
 		if err != nil && ctx.Err() == nil && webhook.KindOf(err) != webhook.KindUnavailable {
 			log.Error("cannot "+plan.task, "error", err)
 		}
-		rest := plan.every
+		rest := l.Interval
 		if more && err == nil {
-			rest = min(max(time.Since(began), time.Millisecond), plan.every)
+			rest = min(max(time.Since(began), time.Millisecond), l.Interval)
 		}
 		await.SleepOrSignal(ctx, rest, plan.wake)
 	}

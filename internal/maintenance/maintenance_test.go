@@ -51,7 +51,7 @@ func TestAJobRestsAccordingToItsLastStep(t *testing.T) {
 		ctx, stop := context.WithTimeout(t.Context(), 3*time.Second)
 		defer stop()
 		var log strings.Builder
-		repeat(ctx, j, slog.New(slog.NewTextHandler(&log, nil)))
+		loopOf(j).repeat(ctx, slog.New(slog.NewTextHandler(&log, nil)))
 
 		const ms = time.Millisecond
 		if want := []time.Duration{0, 20 * ms, 1030 * ms, 2040 * ms, 2500 * ms}; !slices.Equal(j.starts, want) {

@@ -107,7 +107,7 @@ func TestMaintenanceRunsItsJobs(t *testing.T) {
 		stopped := make(chan struct{})
 		go func() {
 			defer close(stopped)
-			maintenance.Run(ctx, n.Store, maintenance.Config{Retention: retention, PauseHold: time.Hour}, slog.Default())
+			maintenance.Run(ctx, maintenance.Loops(n.Store, maintenance.Config{Retention: retention, PauseHold: time.Hour}), slog.Default())
 		}()
 		defer func() { stop(); <-stopped }()
 		replay := n.startReplay(replayed, webhook.ReplayMissing, store.Period{})
