@@ -2,6 +2,8 @@ package clients
 
 import (
 	"cmp"
+	"encoding/json"
+	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -59,4 +61,29 @@ func TestPythonClient(t *testing.T) {
 			t.Errorf("tests were skipped:\n%s", output)
 		}
 	})
+
+	t.Run("catalog types", func(t *testing.T) {
+		pythonWriteCatalog(t, node, filepath.Join(application.dir, "events.py"))
+		writeFile(t, filepath.Join(application.dir, "application.py"), readFile(t, program))
+		application.run(t, python, "-m", "mypy", "--strict", "application.py")
+		if output := application.run(t, python, "application.py"); output != "[1, 2, 3]\n" {
+			t.Errorf("the application got the orders %q, want one from each way of publishing", output)
+		}
+	})
+}
+
+// pythonWriteCatalog fills the node's catalog with awkward types, and has the command line write them to a file.
+func pythonWriteCatalog(t *testing.T, node *harness.Node, file string) {
+	t.Helper()
+	var eventTypes []json.RawMessage
+	if err := json.Unmarshal(readFile(t, inRepository(t, "internal/typegen/testdata/catalog.json")), &eventTypes); err != nil {
+		t.Fatal(err)
+	}
+	for _, eventType := range eventTypes {
+		node.Do(http.MethodPost, "/api/v1/event-types", string(eventType))
+	}
+	status, output := harness.Run(t, "catalog", "types", "--lang=python", "--output="+file, "--server="+node.URL(), "--api-key="+node.Token())
+	if status != 0 {
+		t.Fatalf("ulak catalog types: exit %d, %s", status, output)
+	}
 }

@@ -164,6 +164,7 @@ func pythonType(s Schema) string {
 	var read struct {
 		Type, Format string
 		Items        Schema
+		AnyOf        []Schema
 	}
 	_ = json.Unmarshal(s, &read) // what has another form is Any
 	switch {
@@ -171,6 +172,8 @@ func pythonType(s Schema) string {
 		return "None"
 	case s.Name() != "":
 		return "models." + s.Name()
+	case len(read.AnyOf) > 0: // the known values, and then any string
+		return pythonType(read.AnyOf[len(read.AnyOf)-1])
 	case read.Type == "array":
 		return "list[" + pythonType(read.Items) + "]"
 	case read.Type == "integer":
