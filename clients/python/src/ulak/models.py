@@ -1087,7 +1087,6 @@ FateReason: TypeAlias = Literal[
     "not_subscribed",
     "no_shared_channel",
     "filtered_out",
-    "filter_failed",
     "not_targeted",
     "endpoint_disabled",
     "endpoint_created_later",
