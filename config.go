@@ -61,6 +61,9 @@ type Config struct {
 	// Transformations says who may give an endpoint a script: "operator", or "tenants" too.
 	Transformations string
 
+	// Catalog is "open", which takes events of any type, or "strict", which refuses those that the catalog lacks.
+	Catalog string
+
 	// Retention is how long finished events are kept.
 	Retention time.Duration
 	// AuditRetention is how long the records of the audit log are kept.
@@ -143,6 +146,7 @@ func DefaultConfig() Config {
 		JWT:             JWTConfig{TenantClaim: "tenantId", PermissionsClaim: "permissions", RoleClaim: "role"},
 		Profile:         "standard",
 		Transformations: "operator",
+		Catalog:         "open",
 		Retention:       30 * 24 * time.Hour,
 		AuditRetention:  400 * 24 * time.Hour,
 		PauseHold:       7 * 24 * time.Hour,

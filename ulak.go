@@ -110,11 +110,16 @@ func (u *Ulak) assemble(ctx context.Context, profiles *profile.Set) error {
 	if err != nil {
 		return err
 	}
+	strictCatalog, err := config.strictCatalog()
+	if err != nil {
+		return err
+	}
 	useCases := service.New(service.Options{
 		Store: u.store, Profiles: profiles, DefaultProfile: config.Profile, Sender: u.senders.Sender,
 		Blocked: config.blocklist(profiles), Limits: config.Limits.forCallers(), Outboxes: u.sources.forOperators(), Log: config.Logger,
 		AuditLog: config.Monitoring.AuditLogger, Tracer: u.tracer, SendsMail: config.Mail.isOn(),
 		MostWaitingPolls: descriptors.Divide(descriptors.Limit()).Incoming / 2, TenantsTransform: tenantsTransform,
+		StrictCatalog: strictCatalog,
 	})
 	u.metrics = u.newMetricsHandler(useCases)
 	routes, err := u.newRouter(useCases, authenticator)

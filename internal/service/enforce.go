@@ -28,9 +28,14 @@ func (s *Service) catalogRules(ctx context.Context) (*catalogRules, error) {
 	return current, nil
 }
 
-// applyCatalog gives each publication its derived tags, and a SchemaViolation if an enforced schema refuses it. Nothing
-// is taken from a blocked event's data.
+// applyCatalog gives each publication its derived tags, and a SchemaViolation if an enforced schema or a strict
+// catalog refuses it. Nothing is taken from a blocked event's data.
 func (s *Service) applyCatalog(ctx context.Context, publications []Publication) error {
+	if s.strictCatalog {
+		if err := s.refuseUnknownTypes(ctx, publications); err != nil {
+			return err
+		}
+	}
 	current, err := s.catalogRules(ctx)
 	if current == nil {
 		return err

@@ -33,6 +33,7 @@ type Options struct {
 	SendsMail      bool // there is a mail server
 
 	TenantsTransform bool // tenants may set scripts too
+	StrictCatalog    bool // a type that the catalog lacks is refused
 	MostWaitingPolls int  // zero means no limit
 }
 
@@ -56,6 +57,7 @@ type Service struct {
 
 	scripts          payload.Scripts
 	tenantsTransform bool
+	strictCatalog    bool
 }
 
 // New returns a Service.
@@ -65,7 +67,7 @@ func New(o Options) *Service {
 		sender: o.Sender, blocked: o.Blocked, limits: o.Limits, outboxes: o.Outboxes,
 		blockedEvents: &blockedEvents{log: o.Log, counts: map[string]int64{}}, auditLog: cmp.Or(o.AuditLog, o.Log), tracer: o.Tracer,
 		pollPlaces: &pollPlaces{limit: o.MostWaitingPolls, byTenant: map[string]int{}}, sendsMail: o.SendsMail,
-		scripts: o.Sender.Scripts, tenantsTransform: o.TenantsTransform,
+		scripts: o.Sender.Scripts, tenantsTransform: o.TenantsTransform, strictCatalog: o.StrictCatalog,
 	}
 }
 

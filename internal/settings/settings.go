@@ -118,6 +118,7 @@ func (o *Options) settings() []setting {
 		{"blocked-prefix", clearable(texts(&o.BlockedPrefixes)),
 			"start of the event types that never leave; an empty value blocks none (default: the profiles' lists)"},
 		{"transformations", text(&o.Transformations), "who may give an endpoint a script: operator, or tenants too"},
+		{"catalog", text(&o.Catalog), "open, or strict to refuse event types that are not in the catalog"},
 		{"retention", duration(&o.Retention), "how long finished events are kept"},
 		{"audit-retention", duration(&o.AuditRetention), "how long the audit log's records are kept"},
 		{"pause-hold", duration(&o.PauseHold), "how long a paused endpoint's deliveries wait"},

@@ -79,7 +79,3 @@ func (s *Store) IsArchived(ctx context.Context, eventType string) (bool, error) 
 	_, found := slices.BinarySearch(*names, eventType)
 	return found, nil
 }
-
-func (t *txn) forgetArchived() {
-	t.afterCommit = append(t.afterCommit, func() { t.store.archived.forget("") })
-}

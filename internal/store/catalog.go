@@ -72,7 +72,7 @@ func (s *Store) replaceEventType(ctx context.Context, seen marked[webhook.EventT
 		}
 		entry.UpdatedAt = t.now
 		t.auditSaved("event_type", existed, audit.Change{Target: name, Before: audit.OfEventType(stored.item), After: audit.OfEventType(*entry)})
-		t.forgetArchived()
+		t.forgetTypeNames()
 		t.execOnCommit(`INSERT INTO ulak.event_types (key, name, description, example, schema, created_at, updated_at)
 			VALUES ($1, $2, $3, $4, $5, $7, $6)
 			ON CONFLICT (name) DO UPDATE SET description = $3, example = $4, schema = $5, updated_at = $6`,
@@ -89,7 +89,7 @@ func (s *Store) replaceEventType(ctx context.Context, seen marked[webhook.EventT
 // DeleteEventType removes an entry from the catalog. Events and subscriptions are not affected.
 func (s *Store) DeleteEventType(ctx context.Context, name string) error {
 	return s.writeCatalog(ctx, func(ctx context.Context, t *txn) (bool, error) {
-		t.forgetArchived()
+		t.forgetTypeNames()
 		t.audit(audit.Change{Action: "event_type.deleted", Target: name})
 		wasEnforced, found, err := query.One(ctx, t, query.ScanValue[bool],
 			`DELETE FROM ulak.event_types WHERE name = $1 RETURNING `+governsPublishes, name)

@@ -56,6 +56,7 @@ type Store struct {
 	views     *cache[*view]
 	apiKeys   *cache[*webhook.APIKey]
 	enforced  *cache[*Enforced]
+	typeNames *cache[*typeNames]
 	filters   filter.Cache
 	lease     atomic.Pointer[Lease]
 	tallies   tallies
@@ -93,6 +94,8 @@ func Open(ctx context.Context, db Database, options Options) (*Store, error) {
 	s.archived = newCache(s.cluster != nil, func(*[]string) int { return 1 })
 	s.enforced = newCache(s.cluster != nil, func(*Enforced) int { return 1 })
 	s.enforced.trust = trustEnforcedFor
+	s.typeNames = newCache(s.cluster != nil, func(*typeNames) int { return 1 })
+	s.typeNames.trust = trustEnforcedFor
 	latest, err := query.Value[webhook.Position](ctx, db, `SELECT pos FROM (SELECT max(pos) AS pos FROM ulak.events
 		UNION ALL SELECT max(pos) FROM ulak.idempotency_keys) ends WHERE pos IS NOT NULL ORDER BY pos DESC`)
 	if err != nil {
