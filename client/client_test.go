@@ -126,7 +126,8 @@ func TestCalls(t *testing.T) {
 			URL: "http://127.0.0.1:9000/", Description: new("stays"), RateLimit: new(5.0), Ordered: new(true),
 		})
 		check(t, err)
-		changed, err := tenant.UpdateEndpoint(ctx, created.ID, client.EndpointInput{RateLimit: client.Null[float64](), Ordered: client.Some(false)})
+		patch := client.EndpointInput{RateLimit: client.Null[float64](), Ordered: client.Some(false)}
+		changed, err := tenant.UpdateEndpoint(ctx, created.ID, patch)
 		check(t, err)
 		if changed.Description != "stays" || changed.RateLimit != nil || changed.Ordered || created.Secret == "" {
 			t.Errorf("got %s", changed.JSON())

@@ -17,7 +17,8 @@ func newEventsCommand() *cobra.Command {
 func newEventsListCommand() *cobra.Command {
 	command, list := newListing("List a tenant's events")
 	list.addEventFilters()
-	list.addFilter("search", &list.filter.search, "only events with this `text` as an id, key or tag, or in their data; with no tenant named, in all")
+	list.addFilter("search", &list.filter.search,
+		"only events with this `text` as an id, key or tag, or in their data; with no tenant named, in all")
 	scheduled := command.Flags().Bool("scheduled", false, "only events that wait for their deliverAt")
 	overAPI(command, func(ctx context.Context, r remote, _ []string) error {
 		query, err := list.query()

@@ -153,7 +153,8 @@ func TestPublishing(t *testing.T) {
 			server.Ulak.Handler().ServeHTTP(w, r)
 		}))
 		defer proxy.Close()
-		if _, err := publish(t, testTenant{client.New(proxy.URL, apitest.AdminKey), "lost"}, `{"type":"a","data":`+data+`}`); err != nil || calls.Load() != 2 {
+		lossy := testTenant{client.New(proxy.URL, apitest.AdminKey), "lost"}
+		if _, err := publish(t, lossy, `{"type":"a","data":`+data+`}`); err != nil || calls.Load() != 2 {
 			t.Errorf("got %v after %d calls", err, calls.Load())
 		}
 		expectTypes(t, testTenant{api, "lost"}, "a")
