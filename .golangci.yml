@@ -71,7 +71,8 @@ linters:
             - &trace github.com/ulak-webhooks/ulak/internal/trace
             - &service github.com/ulak-webhooks/ulak/internal/service
             - &source github.com/ulak-webhooks/ulak/internal/source
-            - &client github.com/ulak-webhooks/ulak/internal/client
+            - &client github.com/ulak-webhooks/ulak/client
+            - &typegen github.com/ulak-webhooks/ulak/internal/typegen
             - &settings github.com/ulak-webhooks/ulak/internal/settings
             - &server github.com/ulak-webhooks/ulak/internal/server
             - &importer github.com/ulak-webhooks/ulak/internal/importer
@@ -94,6 +95,7 @@ linters:
           list-mode: strict
           files: ["**/internal/profile/**", "!$test"]
           allow: [$gostd, *webhook, *profile, github.com/pelletier/go-toml/v2]
+        client: {list-mode: strict, files: ["**/client/*.go", "!$test"], allow: [$gostd]}
         receiver: {list-mode: strict, files: ["**/receiver/*.go", "!$test"], allow: [$gostd, *webhook, *profile]}
 
         helpers: {<<: *only, files: ["**/internal/{await,seal,datadir,descriptors,keypair,fold,pgurl,script}/**", "!$test"], allow: []}
@@ -128,7 +130,7 @@ linters:
           <<: *only
           files: ["**/internal/{api,svix,portal,source}/**", "!$test"]
           allow: [*destination, *webhook, *await, *fold, *pgurl, *audit, *catalog, *wire, *auth, *jsonhttp, *service, *source, *sources]
-        client: {<<: *only, files: ["**/internal/client/**", "!$test"], allow: [*webhook, *wire]}
+        generators: {<<: *only, files: ["**/internal/{typegen,clientgen}/**", "!$test"], allow: [*webhook, *profile, *catalog, *typegen]}
         importer: {<<: *only, files: ["**/internal/importer/**", "!$test"], allow: [*webhook, *address, *await, *catalog, *wire, *client, *importer]}
         diagnose: {<<: *only, files: ["**/internal/diagnose/**", "!$test"], allow: [*webhook, *profile]}
         settings: {<<: *only, files: ["**/internal/settings/**", "!$test"], allow: [*destination, *webhook, *mail, *kinds, *sources, *root]}
