@@ -29,7 +29,8 @@ type api struct {
 	urls   []string
 	turn   atomic.Int64
 
-	lost, outOfSpace atomic.Int64
+	lost      atomic.Int64
+	lastFault atomic.Int64 // when it ended, in Unix milliseconds
 }
 
 type object = map[string]any
@@ -91,11 +92,7 @@ func exchange(ctx context.Context, client *http.Client, r request, base string) 
 
 // try makes a request once, at the next node.
 func (a *api) try(ctx context.Context, r request) answer {
-	got := exchange(ctx, a.client, r, a.urls[int(a.turn.Add(1))%len(a.urls)])
-	if bytes.Contains(got.body, []byte("out of space")) {
-		a.outOfSpace.Add(1)
-	}
-	return got
+	return exchange(ctx, a.client, r, a.urls[int(a.turn.Add(1))%len(a.urls)])
 }
 
 // insist repeats a request until it is answered, and notes that in the call. An answer that is neither a success nor
@@ -114,13 +111,17 @@ func (a *api) insist(call *model.Call, r request, statuses ...int) answer {
 	return got
 }
 
-// repeat tries something until it is done.
+// repeat tries something until it is done. No answer is promised while faults go on, so each renews its patience.
 func (a *api) repeat(call *model.Call, what string, try func(context.Context) (done, lost bool)) {
-	ctx, cancel := context.WithTimeout(a.t.Context(), patience)
-	defer cancel()
 	begin(call)
-	for wait := 100 * time.Millisecond; ctx.Err() == nil; wait = min(2*wait, time.Second) {
+	began := time.Now()
+	isPatient := func() bool {
+		return time.Since(began) < patience || time.Since(time.UnixMilli(a.lastFault.Load())) < patience
+	}
+	for wait := 100 * time.Millisecond; isPatient(); wait = min(2*wait, 2*time.Second) {
+		ctx, cancel := context.WithTimeout(a.t.Context(), patience)
 		done, lost := try(ctx)
+		cancel()
 		if done {
 			return
 		}

@@ -11,6 +11,8 @@ import (
 	"github.com/ulak-webhooks/ulak/e2e/campaign/model"
 )
 
+const mostStepsUnderWay = 40
+
 func TestCampaign(t *testing.T) {
 	for _, store := range []string{"sqlite", "postgres"} {
 		for seed := *firstSeed; seed < *firstSeed+*seedCount; seed++ {
@@ -50,16 +52,24 @@ func startRun(t *testing.T, clustered bool) *run {
 	return r
 }
 
-// follow starts each step at its time, whether or not those before it have ended, and waits for them all.
+// follow starts each step at its time, whether or not those before it have ended, and waits for them all. While too many
+// are under way the plan's clock stands still, or a busy machine would drown in repeats.
 func (r *run) follow(p *plan) {
 	for _, endpoint := range p.lasting {
 		r.create(endpoint)
 	}
 	var steps sync.WaitGroup
 	began := time.Now()
+	underWay := make(chan struct{}, mostStepsUnderWay)
+	var clock time.Duration
 	for _, s := range p.steps {
-		time.Sleep(time.Until(began.Add(s.at)))
-		steps.Go(s.do)
+		time.Sleep(s.at - clock)
+		clock = s.at
+		underWay <- struct{}{}
+		steps.Go(func() {
+			defer func() { <-underWay }()
+			s.do()
+		})
 	}
 	steps.Wait()
 	r.t.Logf("the plan took %v", time.Since(began).Round(time.Second))

@@ -61,7 +61,7 @@ func (r *run) create(p *endpoint) {
 	defer close(p.created)
 	body := object{
 		"id": p.ID, "secret": p.Secrets[0].Text, "events": []string{p.Family + "*"}, "ordered": p.Ordered,
-		"timeout": model.AttemptTimeout.String(), "retry": object{"schedule": []string{"300ms", "1s", "3s"}, "maxAttempts": p.MaxAttempts},
+		"timeout": model.AttemptTimeout.String(), "retry": object{"schedule": model.RetrySchedule, "maxAttempts": p.MaxAttempts},
 	}
 	url := r.receivers.add(p)
 	if p.Pull {
@@ -127,7 +127,7 @@ func (r *run) rotate(p *endpoint, secret model.Secret) {
 		r.insist(&model.Call{}, request{method: http.MethodDelete, path: p.path() + "/previous-secret"}, p.gone()...)
 	}
 	rotation := p.post("/rotate-secret", object{"secret": secret.Text, "overlap": secret.Overlap.String()})
-	r.doOnce(&secret.Call, rotation, http.StatusConflict, p.gone()...)
+	r.doOnce(&secret.Call, rotation, http.StatusUnprocessableEntity, p.gone()...)
 	p.Secrets = append(p.Secrets, secret)
 }
 

@@ -123,6 +123,7 @@ func (r *run) inflict(kind faultKind, on target, turn *sync.Mutex, duration time
 	fault := model.Fault{Kind: kind.name, Target: on.name, From: time.Now(), LosesResults: kind.losesResults}
 	on.suffer(duration)
 	fault.To = time.Now()
+	r.lastFault.Store(fault.To.UnixMilli())
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.history.Faults = append(r.history.Faults, fault)

@@ -5,6 +5,7 @@ package campaign
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"net/http"
 	"os"
 	"os/exec"
@@ -22,7 +23,7 @@ import (
 )
 
 const (
-	probeEvery   = 100 * time.Millisecond
+	probeEvery   = 250 * time.Millisecond
 	restartAfter = 200 * time.Millisecond
 )
 
@@ -54,7 +55,8 @@ func startNode(t *testing.T, logFile string, flags []string) *node {
 	if err != nil {
 		t.Fatal(err)
 	}
-	address := servers.Address(servers.FreePort(t))
+	// Other packages' servers are on 127.0.0.1, so none can take the address while the node is down.
+	address := fmt.Sprint("127.0.0.2:", servers.FreePort(t))
 	ctx, cancel := context.WithCancel(context.Background())
 	n := &node{t: t, url: "http://" + address, log: log, cancel: cancel, flags: append(flags, "--listen="+address)}
 	n.running.Go(func() {

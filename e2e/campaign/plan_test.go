@@ -15,8 +15,8 @@ import (
 // The mean times from one step to the next of its sort.
 const (
 	faultGap   = 1200 * time.Millisecond
-	publishGap = 150 * time.Millisecond
-	actionGap  = 500 * time.Millisecond
+	publishGap = 300 * time.Millisecond
+	actionGap  = 800 * time.Millisecond
 )
 
 // plan is all that a run will do, and when. The seed decides every choice in it, before the run begins.
@@ -47,11 +47,13 @@ func newPlan(r *run, seed uint64, faults int) *plan {
 	}
 	nextSource, nextAction := deal(p, sources), deal(p, actions)
 	actionAt := time.Second
-	for p.now = 0; p.now < end; p.now += p.between(0, 2*publishGap) {
+	actionCount := 0
+	for p.now = 0; p.now < end || actionCount < len(actions); p.now += p.between(0, 2*publishGap) {
 		publication := p.anyPublication(nextSource())
 		p.add(func() { r.publish(publication) })
 		if p.now >= actionAt {
 			nextAction()(p)
+			actionCount++
 			actionAt += p.between(0, 2*actionGap)
 		}
 	}

@@ -20,7 +20,7 @@ func (r *run) report(v *model.Verdict) {
 	r.t.Logf("events: %d %v", len(r.history.Events), sources)
 	r.t.Logf("acknowledged: %d; unanswered: %d, of which %d were stored", v.Acknowledged, v.Unanswered, v.OfThose)
 	r.t.Logf("delivered: %d; accepted again, replays included: %d; under way at an erasure: %d", v.Delivered, v.Repeats, v.UnderWay)
-	r.t.Logf("answers lost: %d, of which %d for a full disk", r.lost.Load(), r.outOfSpace.Load())
+	r.t.Logf("calls that got 503 or no answer: %d", r.lost.Load())
 	r.t.Logf("checks applied: %v", v.Applied)
 
 	broken := map[model.Check]int{}

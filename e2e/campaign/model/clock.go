@@ -10,8 +10,8 @@ import (
 // That moment is counted in probes that a node answers in a row, so it stretches exactly while a node is frozen, cut off
 // or short of processor time. A script may first have to start a process.
 const (
-	probesToHear      = 15
-	probesToRunScript = 100
+	probesToHear      = 6
+	probesToRunScript = 40
 )
 
 var never = time.Unix(1<<40, 0)

@@ -77,6 +77,9 @@ type Shape struct {
 // AttemptTimeout is every endpoint's timeout.
 const AttemptTimeout = 3 * time.Second
 
+// RetrySchedule is every endpoint's waits, of which the last repeats.
+var RetrySchedule = []string{"300ms", "1s", "3s"}
+
 // Script is the transformation of the endpoints that have one.
 const Script = `function handler(webhook) {
 	const n = webhook.payload.data.n;

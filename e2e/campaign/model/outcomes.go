@@ -35,11 +35,20 @@ func (v *Verdict) isJustified(at pair, delivery *Delivery) bool {
 		return at.endpoint.Deletion.wasMade()
 	case "canceled erased":
 		return v.mayBeErasedBefore(at.event, never)
-	case "failed attempts_exhausted":
+	case "failed attempts_exhausted", "failed held_too_long":
 		cannotBeReplayed := at.endpoint.Deletion.wasMade() || v.mayBeErasedBefore(at.event, never)
-		return cannotBeReplayed && delivery.AttemptCount >= at.endpoint.MaxAttempts
+		return cannotBeReplayed && at.endpoint.mayGiveUp(delivery)
 	}
 	return false
+}
+
+// mayGiveUp reports whether a dead letter has spent its attempts, or has a schedule so short that an open breaker can
+// outlast it: the first probe comes after 5 s.
+func (p *Endpoint) mayGiveUp(dead *Delivery) bool {
+	if dead.StatusReason == "held_too_long" {
+		return p.MaxAttempts <= len(RetrySchedule)
+	}
+	return dead.StatusReason == "attempts_exhausted" && dead.AttemptCount >= p.MaxAttempts
 }
 
 func (v *Verdict) checkDeadLetters() {
@@ -50,7 +59,7 @@ func (v *Verdict) checkDeadLetters() {
 			continue
 		}
 		v.Applied[DeadLetter]++
-		if dead.StatusReason != "attempts_exhausted" || dead.AttemptCount < at.endpoint.MaxAttempts {
+		if !at.endpoint.mayGiveUp(&dead) {
 			v.fail(DeadLetter, at.event, "%s gave it up after %d attempts: %s", at.endpoint.ID, dead.AttemptCount, dead.StatusReason)
 		}
 	}
