@@ -59,12 +59,31 @@ func (v *Verdict) checkErasure(e *Event) {
 		if wasDue && !acceptedBefore(arrivals, by) {
 			v.Applied[Erased]++
 		}
+		v.checkAttemptsAfterErasure(pair{e, p}, by)
 		for _, a := range arrivals {
 			if v.startedAfter(a, by) {
 				v.fail(Erased, e, "%s got it %v after its erasure was answered", p.ID, a.At.Sub(by))
 			} else if a.At.After(by) {
 				v.UnderWay++
 			}
+		}
+	}
+}
+
+// checkAttemptsAfterErasure holds Ulak to its own word on when a request began, which is more exact than a receiver can
+// tell. A single node has no other to hear from.
+func (v *Verdict) checkAttemptsAfterErasure(at pair, erasedBy time.Time) {
+	delivery := v.deliveries[at]
+	if delivery == nil {
+		return
+	}
+	heardBy := erasedBy
+	if len(v.history.Nodes) > 1 {
+		heardBy = v.heardBy(erasedBy, probesToHear)
+	}
+	for _, attempt := range delivery.Attempts {
+		if attempt.StatusCode != 0 && attempt.StartedAt.After(heardBy) {
+			v.fail(Erased, at.event, "a request to %s began %v after its erasure was answered", at.endpoint.ID, attempt.StartedAt.Sub(erasedBy))
 		}
 	}
 }
