@@ -138,7 +138,7 @@ linters:
         admin:
           <<: *only
           files: ["**/internal/admin/**", "!$test"]
-          allow: [*webhook, *seal, *datadir, *keypair, *profile, *audit, *wire, *auth, *store, *store-parts, *mail, *client,
+          allow: [*destination, *webhook, *seal, *datadir, *keypair, *profile, *audit, *wire, *auth, *store, *store-parts, *mail, *client,
             *source, *sources, *root, *settings]
         bench:
           <<: *only

@@ -45,7 +45,7 @@ func TestAStrictCatalogRefusesUnknownTypes(t *testing.T) {
 		c.Post("T/endpoints", `{"id":"e","url":"`+r.URL+`","events":["not.there.yet"]}`).Want(201, "")
 		c.Post("T/endpoints/e/test", "").Want(200, `{"success":true}`)
 		c.Post("T/endpoints/e/pause", "").Want(200, "")
-		want(t, "the operator hears of the pause", strings.Contains(string(watcher.Next().Body), webhook.EventEndpointPaused), true)
+		want(t, "the operator hears of the pause", strings.Contains(watcher.Next().Body, webhook.EventEndpointPaused), true)
 	})
 }
 

@@ -67,7 +67,7 @@ func baseURL(text string) (string, error) {
 	parsed, err := url.Parse(text)
 	if err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" || parsed.Host == "" || parsed.User != nil ||
 		strings.ContainsAny(text, "?#") {
-		return "", errors.New("Ulak's address must be a URL such as https://ulak.example.com, with no user or query")
+		return "", errors.New("the address of Ulak must be a URL such as https://ulak.example.com, with no user or query")
 	}
 	return strings.TrimSuffix(strings.TrimRight(text, "/"), apiRoot), nil
 }

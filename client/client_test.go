@@ -164,9 +164,9 @@ func TestCalls(t *testing.T) {
 		if err := api.Tenant("patched").RevokePortalLink(ctx, ""); err == nil || !strings.Contains(err.Error(), "empty") {
 			t.Errorf("got %v", err)
 		}
-		refusalIn(t, api.Tenant("patched").RevokePortalLinks(ctx, &client.RevokePortalLinksParams{User: new("")}))
+		_ = refusalIn(t, api.Tenant("patched").RevokePortalLinks(ctx, &client.RevokePortalLinksParams{User: new("")}))
 		_, err := api.ListAllEventsPage(ctx, &client.ListAllEventsParams{TenantID: new("")})
-		refusalIn(t, err)
+		_ = refusalIn(t, err)
 	})
 
 	t.Run("a refusal names its cause", func(t *testing.T) {

@@ -35,7 +35,7 @@ func TestOnlyACommitPublishes(t *testing.T) {
 		check(t, err)
 		// A refusal leaves the transaction usable.
 		_, err = client.PublishInPgxTx(ctx, pgxTx, "acme", client.EventInput{Type: "a", Data: []byte("{")})
-		refusalIn(t, err)
+		_ = refusalIn(t, err)
 		bySQL, err := client.PublishInSQLTx(ctx, sqlTx, "acme", event)
 		check(t, err)
 		byPgx, err := client.PublishInPgxTx(ctx, pgxTx, "acme", event)

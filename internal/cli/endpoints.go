@@ -41,7 +41,7 @@ func newEndpointsListCommand() *cobra.Command {
 			e client.Endpoint,
 		) []string {
 			status := withReason(string(e.Status), string(wire.OrZero(e.StatusReason)))
-			target := cmp.Or(e.URL, e.Address, "("+string(e.Kind)+")")
+			target := cmp.Or(e.URL, e.Address, "("+e.Kind+")")
 			return []string{e.ID, e.TenantID, status, fmt.Sprint(e.ConsecutiveFailures), target, strings.Join(e.Events, ","), e.Description}
 		}))
 	})

@@ -36,7 +36,7 @@ func incidentCells(i client.Incident) []string {
 	}
 	place := wire.OrZero(i.Host)
 	if place == "" || webhook.EndpointKind(i.Kind).IsDestination() {
-		place = strings.TrimSpace(place + " (" + string(i.Kind) + ")")
+		place = strings.TrimSpace(place + " (" + i.Kind + ")")
 	}
 	return []string{
 		place, cause, formatTime(i.Since), fmt.Sprint(i.EndpointCount), fmt.Sprint(i.StoppedCount),

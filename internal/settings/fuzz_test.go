@@ -198,7 +198,8 @@ func FuzzDestinationConfig(f *testing.F) {
 			}
 			return
 		}
-		location := at.kind.(destination.Locator).Locate(given.Config)
+		locator, _ := at.kind.(destination.Locator)
+		location := locator.Locate(given.Config)
 		if len(location.Addresses) == 0 || location.Name == "" {
 			t.Errorf("%s gave %+v", at.field, location)
 		}
