@@ -127,7 +127,7 @@ func (v *Verdict) checkArrivals(at pair) {
 		}
 	}
 	for _, deletion := range []Call{p.Deletion, p.Tenant.Deletion} {
-		if e.Publish.beganBefore(deletion.Answered) && !acceptedBefore(arrivals, deletion.Answered) {
+		if deletion.wasAnswered() && p.Creation.answeredBefore(e.Publish.Began) && !acceptedBefore(arrivals, deletion.Answered) {
 			v.Applied[Deleted]++
 		}
 		if slices.ContainsFunc(arrivals, func(a arrival) bool { return v.startedAfter(a, deletion.Answered) }) {

@@ -83,7 +83,8 @@ func (v *Verdict) checkAttemptsAfterErasure(at pair, erasedBy time.Time) {
 	}
 	for _, attempt := range delivery.Attempts {
 		if attempt.StatusCode != 0 && attempt.StartedAt.After(heardBy) {
-			v.fail(Erased, at.event, "a request to %s began %v after its erasure was answered", at.endpoint.ID, attempt.StartedAt.Sub(erasedBy))
+			late := attempt.StartedAt.Sub(erasedBy)
+			v.fail(Erased, at.event, "a request to %s began %v after its erasure was answered", at.endpoint.ID, late)
 		}
 	}
 }
