@@ -83,7 +83,8 @@ func (n *node) live(ctx context.Context) {
 	command.Stdout = &announcement
 	command.Stderr = n.log
 	command.Env = harness.Environment()
-	command.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
+	// In the test's own process group, a frozen node would get SIGHUP when the shell that started the test exits.
+	command.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL, Setpgid: true}
 	began := time.Now()
 	err := command.Start()
 	p := &process{Process: command.Process, ended: make(chan struct{})}
