@@ -65,6 +65,16 @@ func TestEveryWayInIsAudited(t *testing.T) {
 	c.Get("/svix/api/v1/app/acme/endpoint/shop/secret")
 	wantRecords(`endpoint.created actor=admin tenant=acme endpoint=\S+`, `secret.read actor=admin tenant=acme endpoint=\S+ via=svix`)
 
+	// However links are ended, the log and the stored records have one name for it.
+	linkID := user.Post("T/portal-links", `{}`).Text("id")
+	user.Delete("T/portal-links/" + linkID)
+	user.Delete("T/portal-links?user=ayse")
+	wantRecords("link.created"+who+" .*", "link.revoked"+who+" link="+linkID, "link.revoked"+who+" user=ayse")
+	user.Post("T/portal-links", `{}`)
+	user.Post("/svix/api/v1/auth/app/acme/expire-all", `{}`)
+	wantRecords("link.created"+who+" .*", "link.revoked"+who+` user=""`)
+	want(t, "stored records", len(c.Get("T/audit?action=link.revoked").Texts("data.*.id")), 3)
+
 	records := `{"newSecrets":true,"update":true,"records":[{"record":"endpoint","tenantId":"acme","id":"old","url":"` + target + `"}]`
 	c.Post("/api/v1/import", records+`,"dryRun":true}`)
 	wantRecords()

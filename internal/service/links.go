@@ -197,7 +197,7 @@ func (m Manager) RevokePortalLinks(ctx context.Context, user *string) error {
 	if err := m.service.store.RevokeLinks(ctx, m.tenantID, name, 0); err != nil {
 		return err
 	}
-	m.service.audit(m.actor, "links.revoked", "tenant", m.tenantID, "user", name)
+	m.service.audit(m.actor, "link.revoked", "tenant", m.tenantID, "user", name)
 	return nil
 }
 
@@ -228,7 +228,7 @@ func (m Manager) ExpirePortalLinks(ctx context.Context, users []string, grace ti
 		if err := m.service.store.RevokeLinks(ctx, m.tenantID, name, grace); err != nil {
 			return err
 		}
-		m.service.audit(m.actor, "links.revoked", "tenant", m.tenantID, "user", name)
+		m.service.audit(m.actor, "link.revoked", "tenant", m.tenantID, "user", name)
 	}
 	return nil
 }
