@@ -63,7 +63,8 @@ func TestPythonClient(t *testing.T) {
 	})
 
 	t.Run("catalog types", func(t *testing.T) {
-		pythonWriteCatalog(t, node, filepath.Join(application.dir, "events.py"))
+		// The command makes the package's folder.
+		pythonWriteCatalog(t, node, filepath.Join(application.dir, "events", "__init__.py"))
 		writeFile(t, filepath.Join(application.dir, "application.py"), readFile(t, program))
 		application.run(t, python, "-m", "mypy", "--strict", "application.py")
 		if output := application.run(t, python, "application.py"); output != "[1, 2, 3]\n" {

@@ -71,6 +71,9 @@ func newCatalogTypesCommand() *cobra.Command {
 			_, err = command.OutOrStdout().Write(source)
 			return err
 		}
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+			return err
+		}
 		if err := os.WriteFile(path, source, 0o644); err != nil {
 			return err
 		}

@@ -175,10 +175,16 @@ var goScalars = map[kind]string{booleanKind: "bool", integerKind: "int64", numbe
 
 func (w *goWriter) valueType(s *shape) string {
 	t := w.typeOf(s)
-	if t.nullable && !t.hasNil() {
+	if t.nullable && !t.hasNil() || w.hidesNull(t) {
 		return "*" + w.nameOf(t)
 	}
 	return w.nameOf(t)
+}
+
+// hidesNull says whether null is allowed where the type is a named list or map, which writes its nil as an empty one.
+func (w *goWriter) hidesNull(t goType) bool {
+	d := w.definitionFor(t.shape)
+	return w.isCatalog && t.nullable && d != nil && w.typeOfDefinition(d).isNeverNil()
 }
 
 func (w *goWriter) declaration(d *definition) {
@@ -250,6 +256,8 @@ func (w *goWriter) fieldType(owner *definition, f field) string {
 	case t.nullable && !f.required && w.KeepNull != nil && w.KeepNull(owner.name):
 		w.usesNullable = true
 		return "Nullable[" + w.nameOf(t) + "]"
+	case w.hidesNull(t):
+		return "*" + w.nameOf(t)
 	case t.hasNil() || w.ZeroIsAbsent && t.record == nil && !t.nullable:
 		return w.nameOf(t)
 	case t.nullable || !f.required || w.holding[t.record]: // a struct cannot hold itself

@@ -55,6 +55,7 @@ func main() {
 	for _, sent := range []Event{
 		OrderPaid{Order: 9007199254740993}, TreeGrown{Name: "oak"}, Ping("[1.10]"), Event_2(nil),
 		PaymentMade{Method: []byte("{}"), Status: PaymentMadeStatusOpen, Coupon: Null[string]()},
+		Labeled{Rows: []*LabeledLabels{nil, new(LabeledLabels)}},
 	} {
 		data, _ := json.Marshal(sent)
 		received, err := Decode(sent.WebhookEventType(), data)
@@ -75,6 +76,10 @@ func TestTheGoCompilerJudgesPublishersAndReceivers(t *testing.T) {
 	for i, schema := range slices.Sorted(maps.Keys(inTypeScript)) {
 		entries = append(entries, webhook.EventType{Name: fmt.Sprint("e", i), Schema: []byte(schema)})
 	}
+	const labelsOrNull = `{"anyOf":[{"$ref":"#/$defs/labels"},{"type":"null"}]}`
+	entries = append(entries, webhook.EventType{Name: "labeled", Schema: []byte(`{"type":"object","required":["labels"],
+		"properties":{"labels":` + labelsOrNull + `,"rows":{"type":"array","items":` + labelsOrNull + `}},
+		"$defs":{"labels":{"type":"array","items":{"type":"string"}}}}`)})
 	run := func(program string) (string, error) {
 		for name, text := range map[string][]byte{
 			"go.mod": []byte("module shop\ngo 1.24\n"), "events.go": generate(t, Go, entries...), "main.go": []byte(program),
@@ -95,6 +100,7 @@ main.Ping [1.10] <nil>
 main.Event_2 [] <nil>
 main.PaymentMade {"coupon":null,"method":{},"paidAt":null,"status":"open"} <nil>
 true false
+main.Labeled {"labels":null,"rows":[null,[]]} <nil>
 true
 `
 	if output, err := run(rightProgram); err != nil || output != want {
