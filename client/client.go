@@ -20,17 +20,18 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"unicode"
 )
 
 const defaultRetries = 3
 
 // Client calls one server with one token. It is safe for concurrent use.
 type Client struct {
-	url     string
-	urlErr  error
-	token   func() string // a function, so that printing a client does not show it
-	http    http.Client
-	retries int
+	url      string
+	unusable error         // what is wrong with the URL or the token
+	token    func() string // a function, so that printing a client does not show it
+	http     http.Client
+	retries  int
 }
 
 // Option changes a default of [New].
@@ -49,10 +50,13 @@ func WithRetries(count int) Option {
 }
 
 // New returns a client of the server at serverURL, which may have a path. The token is an API key, the admin key or a
-// JWT. New makes no request; if the URL is unusable, every call says so.
+// JWT. New makes no request; if the URL or the token is unusable, every call says so.
 func New(serverURL, token string, options ...Option) *Client {
 	c := &Client{token: func() string { return strings.TrimSpace(token) }, retries: defaultRetries}
-	c.url, c.urlErr = baseURL(serverURL)
+	c.url, c.unusable = baseURL(serverURL)
+	if c.unusable == nil && strings.ContainsFunc(c.token(), unicode.IsControl) {
+		c.unusable = errors.New("the token holds a line break or another control character; copy it again, as one line")
+	}
 	for _, option := range options {
 		option(c)
 	}

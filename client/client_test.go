@@ -204,7 +204,7 @@ func TestAnswersThatAreNotUlaks(t *testing.T) {
 			w.WriteHeader(c.status)
 			_, _ = io.WriteString(w, c.body)
 		}).Publish(t.Context(), anEvent)
-		if err == nil || !strings.Contains(err.Error(), c.want) || c.status > 299 && refusalIn(t, err).Status != c.status {
+		if refusal := refusalIn(t, err); !strings.Contains(refusal.Detail, c.want) || refusal.Status != c.status || refusal.Code != "" {
 			t.Errorf("%d %s got %v", c.status, c.body, err)
 		}
 	}

@@ -10,7 +10,7 @@ import (
 	"time"
 )
 
-// Error is a refusal: an answer that is not 2xx, or an event that this package would not send.
+// Error is a refusal: an answer that is not 2xx or not Ulak's, or an event that this package would not send.
 type Error struct {
 	// Status is that of the answer, whoever gave it. It is zero if nothing was sent.
 	Status int `json:"-"`
@@ -74,8 +74,8 @@ func (c *Client) unanswered(ctx context.Context, err error) error {
 	return &ConnectionError{URL: c.url, Cause: err}
 }
 
-func (c *Client) notUlak(cause error) error {
-	return fmt.Errorf("the answer of %s is not Ulak's; check the address: %w", c.url, cause)
+func (c *Client) notUlak(status int, cause error) *Error {
+	return &Error{Status: status, Detail: fmt.Sprintf("the answer of %s is not Ulak's; check the address: %v", c.url, cause)}
 }
 
 func invalid(code ErrorCode, field, format string, args ...any) *Error {

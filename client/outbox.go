@@ -7,13 +7,16 @@ import (
 	"strings"
 )
 
-// SQLTx is a transaction of database/sql, with any PostgreSQL driver.
+// SQLTx is a transaction of database/sql, with any PostgreSQL driver. Commit is never called: it keeps out a *sql.DB,
+// which would publish outside of your transaction.
 type SQLTx interface {
+	Commit() error
 	QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row
 }
 
-// PgxTx is a transaction of pgx.
+// PgxTx is a transaction of pgx, and likewise not a pool.
 type PgxTx[Row interface{ Scan(dest ...any) error }] interface {
+	Commit(ctx context.Context) error
 	QueryRow(ctx context.Context, query string, args ...any) Row
 }
 

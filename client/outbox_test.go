@@ -2,10 +2,12 @@ package client_test
 
 import (
 	"database/sql"
+	"reflect"
 	"slices"
 	"testing"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
 	_ "github.com/jackc/pgx/v5/stdlib"
 
 	"github.com/ulak-webhooks/ulak"
@@ -56,5 +58,12 @@ func TestOnlyACommitPublishes(t *testing.T) {
 	events := eventsOf(t, tenant)
 	if len(events) != 2 || !slices.Equal(slices.Sorted(slices.Values(events[0].Tags)), slices.Sorted(slices.Values(event.Tags))) {
 		t.Errorf("got %+v", events)
+	}
+}
+
+func TestAPoolIsNoTransaction(t *testing.T) {
+	if reflect.TypeFor[*sql.DB]().Implements(reflect.TypeFor[client.SQLTx]()) ||
+		reflect.TypeFor[*pgxpool.Pool]().Implements(reflect.TypeFor[client.PgxTx[pgx.Row]]()) {
+		t.Error("a pool compiles as a transaction, and its events would outlast a rollback")
 	}
 }

@@ -28,14 +28,16 @@ func (t *TenantClient) Publish(ctx context.Context, event EventInput) (Receipt, 
 	if err != nil {
 		return Receipt{}, err
 	}
-	receipt, err := call[Receipt](ctx, t.client, request{
+	var receipt Receipt
+	_, err = t.client.exchange(ctx, request{
 		method: http.MethodPost, path: "/tenants/%s/events", ids: []string{t.id},
 		header: parameters{idempotencyHeader: {key}}, body: body, repeatable: true,
-	})
-	if err == nil && receipt.ID == "" {
-		return Receipt{}, t.client.notUlak(errors.New("it is no receipt"))
+		check: func() error { return checkReceipts([]Receipt{receipt}, 1) },
+	}, &receipt)
+	if err != nil {
+		return Receipt{}, err
 	}
-	return receipt, err
+	return receipt, nil
 }
 
 // PublishBatch publishes all of the events or none, and returns their receipts in order. It is retried as
@@ -54,12 +56,22 @@ func (c *Client) PublishBatch(ctx context.Context, events []BatchEventInput) ([]
 		texts[i] = text
 	}
 	body := slices.Concat([]byte(`{"events":[`), bytes.Join(texts, []byte(",")), []byte("]}"))
-	receipts, err := call[struct{ Data []Receipt }](ctx, c, request{
+	var receipts struct{ Data []Receipt }
+	_, err := c.exchange(ctx, request{
 		method: http.MethodPost, path: "/events/batch",
 		header: parameters{idempotencyHeader: {rand.Text()}}, body: json.RawMessage(body), repeatable: true,
-	})
-	if err == nil && len(receipts.Data) != len(events) {
-		return nil, c.notUlak(fmt.Errorf("it has %d receipts for %d events", len(receipts.Data), len(events)))
+		check: func() error { return checkReceipts(receipts.Data, len(events)) },
+	}, &receipts)
+	if err != nil {
+		return nil, err
 	}
-	return receipts.Data, err
+	return receipts.Data, nil
+}
+
+// checkReceipts keeps another service's 200 from passing for events on disk.
+func checkReceipts(receipts []Receipt, events int) error {
+	if len(receipts) != events || slices.ContainsFunc(receipts, func(r Receipt) bool { return r.ID == "" }) {
+		return errors.New("it lacks a receipt")
+	}
+	return nil
 }

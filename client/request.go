@@ -32,6 +32,7 @@ type request struct {
 	query  parameters
 	header parameters
 	body   any
+	check  func() error // unless nil, refuses a decoded answer that cannot be Ulak's
 
 	repeatable bool
 	slow       bool // the server answers when its work is done, or after a wait
@@ -55,7 +56,7 @@ func send(ctx context.Context, c *Client, r request) error {
 func (c *Client) exchange(ctx context.Context, r request, answer any) (http.Header, error) {
 	target, targetErr := r.target()
 	body, bodyErr := encode(r.body)
-	if err := cmp.Or(c.urlErr, targetErr, bodyErr); err != nil {
+	if err := cmp.Or(c.unusable, targetErr, bodyErr); err != nil {
 		return nil, err
 	}
 	for retries := 0; ; retries++ {
@@ -98,8 +99,12 @@ func (c *Client) try(ctx context.Context, r request, target string, body []byte,
 	case answer == nil:
 		answer = new(json.RawMessage) // a proxy's page is no success
 	}
-	if err := json.Unmarshal(text, answer); err != nil {
-		return nil, c.notUlak(err)
+	err = json.Unmarshal(text, answer)
+	if err == nil && r.check != nil {
+		err = r.check()
+	}
+	if err != nil {
+		return nil, c.notUlak(response.StatusCode, err)
 	}
 	return response.Header, nil
 }

@@ -117,3 +117,12 @@ func TestTheContextEndsAWait(t *testing.T) {
 		})
 	}
 }
+
+func TestATokenOfTwoLinesIsNoOutage(t *testing.T) {
+	s := &script{replies: []reply{{202, ""}}}
+	api := client.New("http://127.0.0.1:1", "two\nlines", client.WithHTTPClient(&http.Client{Transport: s}))
+	_, err := api.Tenant("acme").Publish(t.Context(), anEvent)
+	if err == nil || !strings.Contains(err.Error(), "line break") || client.IsTemporary(err) || len(s.times) > 0 {
+		t.Errorf("got %v after %d tries", err, len(s.times))
+	}
+}

@@ -16,11 +16,6 @@ var (
 	// goMethodsByHand are the methods of the operations that publish.
 	goMethodsByHand = map[string]string{"publishEvent": "Publish", "publishBatch": "PublishBatch"}
 
-	// goSlowOperations answer when their work is done, or after a wait.
-	goSlowOperations = []string{
-		"pollEndpoint", "testEndpoint", "eraseEvents", "deleteTenant", "importRecords", "rekey", "createReplay", "createReplayAcrossTenants",
-	}
-
 	// goParameterTypes are those that the document gives as text. Leaving out a tenantId or a user reaches everybody, so
 	// an empty one is sent, for the server to refuse.
 	goParameterTypes = map[string]string{
@@ -165,7 +160,7 @@ func (m goMethod) writeCall(name, about string, answer Schema, body string) {
 	if m.Repeatable() {
 		fields = append(fields, "repeatable: true")
 	}
-	if slices.Contains(goSlowOperations, m.ID) {
+	if m.Slow() || m.ID == "pollEndpoint" {
 		fields = append(fields, "slow: true")
 	}
 	m.linef("return %s(ctx, %s, request{\n%s,\n})\n}", call, m.client, strings.Join(fields, ", "))

@@ -53,6 +53,15 @@ func (o Operation) Repeatable() bool {
 	return o.Method == http.MethodGet || o.Method == http.MethodPut
 }
 
+// Slow reports whether the server answers only when work is done that may take minutes.
+func (o Operation) Slow() bool {
+	switch o.ID {
+	case "testEndpoint", "eraseEvents", "deleteTenant", "importRecords", "rekey", "createReplay", "createReplayAcrossTenants":
+		return true
+	}
+	return false
+}
+
 // Parameter is a value in the path, the query or a header.
 type Parameter struct {
 	Name        string `json:"name"`

@@ -156,6 +156,9 @@ func (m pythonMethod) call(o Operation) pythonCode {
 	if o.Repeatable() {
 		call.items = append(call.items, pythonPlain("repeatable=True"))
 	}
+	if o.Slow() {
+		call.items = append(call.items, pythonPlain("slow=True"))
+	}
 	return call
 }
 

@@ -55,11 +55,14 @@ func TestTypeScriptRetriesAreCurrent(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	var repeatable, keyed string
+	var repeatable, keyed, slow string
 	for _, operation := range operations {
 		line := fmt.Sprintf("  %q,\n", operation.Method+" "+operation.Path)
 		if operation.Repeatable() {
 			repeatable += line
+		}
+		if operation.Slow() {
+			slow += line
 		}
 		if slices.ContainsFunc(operation.Headers, func(header Parameter) bool { return header.Name == "Idempotency-Key" }) {
 			keyed += line
@@ -73,7 +76,11 @@ export const keyedRoutes: ReadonlySet<string> = new Set([
 /** The routes that are safe to call again. */
 export const repeatableRoutes: ReadonlySet<string> = new Set([
 %s]);
-`, typeScriptHeader, keyed, repeatable))
+
+/** The routes that answer when their work is done. */
+export const slowRoutes: ReadonlySet<string> = new Set([
+%s]);
+`, typeScriptHeader, keyed, repeatable, slow))
 }
 
 func TestTypeScriptProfilesAreCurrent(t *testing.T) {

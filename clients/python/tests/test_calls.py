@@ -40,8 +40,8 @@ def test_retries_send_one_request_and_back_off(connect, proxy, pauses):
         )
         == 1
     )
-    for pause, longest in zip(pauses, [0.25, 0.5, 1, 2, 4], strict=True):
-        assert longest / 2 <= pause <= longest
+    for pause, least in zip(pauses, [0.25, 0.5, 1, 2, 4], strict=True):
+        assert least <= pause <= least * 1.5
 
     client.publish("acme", EVENT)
     assert (
@@ -51,21 +51,34 @@ def test_retries_send_one_request_and_back_off(connect, proxy, pauses):
 
 
 def test_retry_after_is_honoured(connect, proxy, pauses):
-    in_an_hour = formatdate(time.time() + 3600, usegmt=True)
     proxy.answers = [
-        (429, {"Retry-After": value}, "") for value in ("7", in_an_hour, "soon")
+        (429, {"Retry-After": value}, "") for value in ("7", "30", "soon")
     ] + [ACCEPTED]
-    connect(proxy.url, retry_for=7200).publish("acme", EVENT)
-    assert 7 <= pauses[0] < 8
-    assert 3000 < pauses[1] < 3601
-    assert pauses[2] <= 1
+    connect(proxy.url).publish("acme", EVENT)
+    assert [int(pause) for pause in pauses] == [7, 30, 1]
 
 
 def test_a_wait_past_the_bound_is_left_to_the_caller(connect, proxy, pauses):
-    proxy.answers = [(429, {"Retry-After": "3600"}, "")]
-    with pytest.raises(ulak.APIError) as caught:
-        connect(proxy.url).publish("acme", EVENT)
-    assert (caught.value.retry_after, pauses) == (3600, [])
+    in_an_hour = formatdate(time.time() + 3600, usegmt=True)
+    for value, least, most in [("31", 31, 31), (in_an_hour, 3000, 3600)]:
+        proxy.answers = [(429, {"Retry-After": value}, "")]
+        with pytest.raises(ulak.APIError) as caught:
+            connect(proxy.url).publish("acme", EVENT)
+        assert least <= caught.value.retry_after <= most
+    assert pauses == []
+
+
+@pytest.mark.parametrize(
+    ("status", "text"),
+    [(200, '{"status":"ok"}'), (200, '{"data":[]}'), (200, '{"data":[{}]}'), (204, "")],
+)
+def test_another_services_success_is_no_receipt(connect, proxy, status, text):
+    proxy.answers = [(status, {}, text)]
+    client = connect(proxy.url)
+    with pytest.raises(ulak.APIError, match="not Ulak's"):
+        client.publish("acme", EVENT)
+    with pytest.raises(ulak.APIError, match="not Ulak's"):
+        client.publish_batch([ulak.BatchEvent("acme", EVENT)])
 
 
 def test_the_last_error_has_the_key(connect, proxy, pauses):
@@ -100,7 +113,7 @@ def test_a_silent_server_times_out(connect, proxy):
     release.set()
 
 
-def test_a_waiting_poll_gets_more_time():
+def test_a_waiting_poll_and_long_work_get_more_time():
     def echo(request):
         return httpx.Response(200, json=request.extensions["timeout"])
 
@@ -108,6 +121,7 @@ def test_a_waiting_poll_gets_more_time():
         client = ulak.Client("http://127.0.0.1", "the-token", http_client=http)
         assert client.get_backlog()["read"] == 30
         assert client.poll_endpoint("acme", "e", wait="1m")["read"] == 90
+        assert client.erase_events("acme", tag="a")["read"] == 300
         client.close()
         assert not http.is_closed
 

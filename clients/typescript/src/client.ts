@@ -1,18 +1,19 @@
 import { randomUUID } from "node:crypto";
 import createClient, { type Client } from "openapi-fetch";
 import type { AnyEvents, BatchEvent, NewEvent, Schemas } from "./events.js";
-import { keyedRoutes, repeatableRoutes } from "./generated/retries.js";
-import { parseJson, stringifyJson } from "./json.js";
+import { keyedRoutes, repeatableRoutes, slowRoutes } from "./generated/retries.js";
+import { memberOf, parseJson, stringifyJson, textOf } from "./json.js";
 import type { AnswerOf, AnyPaths, Argument, InputOf, ListPath, Method, Parameters, PathOf, RowOf } from "./routes.js";
 import { send, unexpectedAnswer } from "./transport.js";
 
 const longestPollMs = 60_000;
 const longestTimeoutMs = 24 * 60 * 60 * 1000;
+const publishOptions: (keyof PublishOptions)[] = ["idempotencyKey", "signal", "timeoutMs", "retries"];
 
 export interface CallOptions {
   /** Ends the call and its retries, which then throws the signal's reason. */
   signal?: AbortSignal | undefined;
-  /** For each try; 30 s by default. A poll with `wait` gets a minute more. */
+  /** For each try; by default 30 s, or 5 minutes for long work such as an import. A poll with `wait` gets a minute more. */
   timeoutMs?: number | undefined;
   /** How often a call that is safe to repeat is tried again; 3 by default. */
   retries?: number | undefined;
@@ -54,13 +55,15 @@ export class Ulak<Events extends object = AnyEvents> {
   }
 
   /** Publishes an event once, however often the request has to be tried. */
-  publish(tenant: string, event: NewEvent<Events>, options: PublishOptions = {}): Promise<Schemas["Receipt"]> {
+  async publish(tenant: string, event: NewEvent<Events>, options: PublishOptions = {}): Promise<Schemas["Receipt"]> {
+    checkOptions(options);
     const params = { path: { tenant }, header: { "Idempotency-Key": options.idempotencyKey } };
     return this.#call("post", "/api/v1/tenants/{tenant}/events", { ...options, params, body: event });
   }
 
   /** Publishes all of the events or none, and returns their receipts in the same order. */
   async publishBatch(events: readonly BatchEvent<Events>[], options: PublishOptions = {}): Promise<Schemas["Receipt"][]> {
+    checkOptions(options);
     const params = { header: { "Idempotency-Key": options.idempotencyKey } };
     const receipts = await this.#call<Schemas["BatchReceipt"]>("post", "/api/v1/events/batch", { ...options, params, body: { events } });
     return receipts.data;
@@ -108,16 +111,17 @@ export class Ulak<Events extends object = AnyEvents> {
     const route = `${method.toUpperCase()} ${path}`;
     const params = { ...input.params };
     checkPathParameters(path, params.path);
-    if (keyedRoutes.has(route)) {
-      params.header = { ...params.header, "Idempotency-Key": params.header?.["Idempotency-Key"]?.trim() || randomUUID() };
-    }
-    const timeoutMs = input.timeoutMs ?? this.#options.timeoutMs ?? 30_000;
+    const key = keyedRoutes.has(route) ? params.header?.["Idempotency-Key"]?.trim() || randomUUID() : undefined;
+    // Ulak reads the key as UTF-8, and fetch sends each character as one byte.
+    if (key) params.header = { ...params.header, "Idempotency-Key": Buffer.from(key).toString("latin1") };
+    const timeoutMs = input.timeoutMs ?? this.#options.timeoutMs ?? (slowRoutes.has(route) ? 300_000 : 30_000);
     if (!(timeoutMs > 0 && timeoutMs <= longestTimeoutMs)) throw new RangeError("timeoutMs must be above 0, and at most a day");
     const policy = {
       fetch: this.#options.fetch ?? fetch,
       timeoutMs: timeoutMs + (params.query?.wait ? longestPollMs : 0),
       retries: repeatableRoutes.has(route) ? (input.retries ?? this.#options.retries ?? 3) : 0,
       signal: input.signal,
+      idempotencyKey: key,
     };
     const { data, response } = await this.#api.request(method, path as "/", {
       params,
@@ -126,9 +130,25 @@ export class Ulak<Events extends object = AnyEvents> {
       fetch: (request) => send(request, policy),
     });
     const answer = parseJson(data ?? "");
-    if (answer === undefined && response.status !== 204) throw unexpectedAnswer(response.status);
+    const fits = key ? hasReceipts(answer, input.body) : answer !== undefined || response.status === 204;
+    if (!fits) throw Object.assign(unexpectedAnswer(response.status), { idempotencyKey: key });
     return answer as Answer;
   }
+}
+
+/** Keeps another service's 200 from passing for events on disk. */
+function hasReceipts(answer: unknown, body: unknown): boolean {
+  const isReceipt = (value: unknown) => Boolean(textOf(value, "id"));
+  const events = memberOf(body, "events");
+  if (!Array.isArray(events)) return isReceipt(answer);
+  const receipts = memberOf(answer, "data");
+  return Array.isArray(receipts) && receipts.length === events.length && receipts.every(isReceipt);
+}
+
+// Without a compiler, a misplaced `id` or `deliverAt` would be dropped in silence.
+function checkOptions(options: PublishOptions): void {
+  const unknown = Object.keys(options).find((name) => !publishOptions.includes(name as keyof PublishOptions));
+  if (unknown) throw new TypeError(`${unknown} is not one of the options ${publishOptions.join(", ")}; does it belong in the event?`);
 }
 
 // The errors repeat neither the URL nor the token, since either may hold a secret.

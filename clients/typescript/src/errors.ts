@@ -1,13 +1,14 @@
 import type { Schemas } from "./events.js";
 
-/** A newer server may have more codes. `unexpected_answer` marks an answer that is not Ulak's, such as a proxy's page. */
-export type ErrorCode = Schemas["Problem"]["code"] | "unexpected_answer" | (string & Record<never, never>);
+/** A newer server may have more codes. */
+export type ErrorCode = Schemas["Problem"]["code"] | (string & Record<never, never>);
 
 /** An answer that is no success. */
 export class ApiError extends Error {
   override readonly name = "ApiError";
   readonly status: number;
-  readonly code: ErrorCode;
+  /** Undefined if the answer is not Ulak's, such as a proxy's page. */
+  readonly code: ErrorCode | undefined;
   readonly detail: string;
   /** The input at fault. */
   readonly field: string | undefined;
@@ -16,8 +17,8 @@ export class ApiError extends Error {
   /** Of a publish. After a 5xx it may have been stored, so repeat it with this key. */
   idempotencyKey: string | undefined;
 
-  constructor(answer: { status: number; code: ErrorCode; detail: string; field?: string | undefined; retryAfterMs?: number | undefined }) {
-    super(`${answer.detail} (${answer.status} ${answer.code})`);
+  constructor(answer: { status: number; code?: ErrorCode; detail: string; field?: string | undefined; retryAfterMs?: number | undefined }) {
+    super(`${answer.detail} (${answer.status}${answer.code ? ` ${answer.code}` : ""})`);
     this.status = answer.status;
     this.code = answer.code;
     this.detail = answer.detail;
@@ -36,7 +37,7 @@ export class ConnectionError extends Error {
 /** `stale_timestamp` means that the signature itself is right. */
 export type Refusal = "missing_header" | "malformed_header" | "mismatch" | "stale_timestamp";
 
-/** A webhook is not to be trusted. Answer it with 400. */
+/** A webhook is not to be trusted. Answer it with 401. */
 export class VerificationError extends Error {
   override readonly name = "VerificationError";
 

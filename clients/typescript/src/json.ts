@@ -4,17 +4,25 @@ import { randomUUID } from "node:crypto";
 
 const stringOrNumber = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 
-/** `JSON.stringify` that writes a bigint as its digits, and refuses NaN and Infinity instead of writing null. */
+/** `JSON.stringify` that writes a bigint as its digits, and refuses what it would write as null or {}: NaN, a Map and the like. */
 export function stringifyJson(value: unknown): string {
   const mark = randomUUID();
-  const text = JSON.stringify(value, (key, member: unknown) => {
-    if (typeof member === "number" && !Number.isFinite(member)) {
-      throw new TypeError(`JSON cannot hold ${member}, the value of ${JSON.stringify(key)}`);
-    }
+  const text = JSON.stringify(value, function (this: unknown, key, member: unknown) {
+    const lost = lostValue(member, memberOf(this, key));
+    if (lost) throw new TypeError(`JSON cannot hold ${lost}, the value of ${JSON.stringify(key)}`);
     return typeof member === "bigint" ? mark + member.toString() : member;
   }) as string | undefined;
   if (text === undefined) throw new TypeError(`JSON cannot hold ${typeof value}`);
   return text.includes(mark) ? text.replace(new RegExp(`"${mark}(-?\\d+)"`, "g"), "$1") : text;
+}
+
+/** Names a value that JSON would lose. `original` is the member before its toJSON. */
+function lostValue(member: unknown, original: unknown): string | undefined {
+  if (typeof member === "number" && !Number.isFinite(member)) return String(member);
+  if (member instanceof Map) return "a Map";
+  if (member instanceof Set) return "a Set";
+  if (member instanceof Promise) return "a Promise";
+  return member === null && original instanceof Date ? "an invalid Date" : undefined;
 }
 
 /** Returns undefined for text that is not JSON. */

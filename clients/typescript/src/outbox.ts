@@ -1,7 +1,7 @@
-import type { AnyEvents, TypeAndData } from "./events.js";
+import type { AnyEvents, Publishable } from "./events.js";
 import { stringifyJson, textOf } from "./json.js";
 
-/** The connection that holds your transaction, such as pg's `Client`. A `Pool` would publish outside of it. */
+/** The connection that holds your transaction, such as pg's `Client`. A `Pool` is refused: it would publish outside of it. */
 export interface Transaction {
   query(text: string, values: unknown[]): PromiseLike<{ rows: unknown[] }>;
 }
@@ -20,7 +20,7 @@ interface OutboxOptions {
 }
 
 /** An event to publish in a transaction. */
-export type OutboxEvent<Events extends object = AnyEvents> = TypeAndData<Events> & OutboxOptions;
+export type OutboxEvent<Events extends object = AnyEvents> = Publishable<Events> & OutboxOptions;
 
 const sqlArguments: Record<keyof OutboxEvent, { name: string; type: string }> = {
   type: { name: "type", type: "text" },
@@ -45,6 +45,7 @@ export async function publishInTransaction<Events extends object = AnyEvents>(
   tenant: string,
   event: OutboxEvent<Events>,
 ): Promise<string> {
+  if ("idleCount" in transaction) throw new TypeError("a pool would publish outside of your transaction; give the client that ran BEGIN");
   const values: unknown[] = [tenant];
   const named = ["tenant => $1::text"];
   for (const [field, value] of Object.entries<unknown>({ ...event, data: stringifyJson(event.data) })) {

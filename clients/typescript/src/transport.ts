@@ -12,6 +12,7 @@ export interface Policy {
   timeoutMs: number;
   retries: number;
   signal: AbortSignal | undefined;
+  idempotencyKey: string | undefined;
 }
 
 /** Sends a request until it succeeds or the policy ends it. The answer is a success, and is in memory whole. */
@@ -22,7 +23,7 @@ export async function send(request: Request, policy: Policy): Promise<Response> 
       return await sendOnce(request, body, policy);
     } catch (error) {
       if (!(error instanceof ApiError || error instanceof ConnectionError)) throw error;
-      error.idempotencyKey = request.headers.get("Idempotency-Key") ?? undefined;
+      error.idempotencyKey = policy.idempotencyKey;
       const waitMs = retry < policy.retries ? waitAfter(error, retry) : undefined;
       if (waitMs === undefined) throw error;
       // An abort ends the wait early, and the next try throws its reason.
@@ -33,10 +34,11 @@ export async function send(request: Request, policy: Policy): Promise<Response> 
 
 /** Returns undefined if another try is of no use, or is too far off to wait for. */
 function waitAfter(error: ApiError | ConnectionError, retry: number): number | undefined {
-  const backoffMs = Math.min(firstBackoffMs * 2 ** retry, longestWaitMs) * (0.5 + Math.random() / 2);
+  const backoffMs = firstBackoffMs * 2 ** Math.min(retry, 6) * (1 + Math.random() / 2);
   if (error instanceof ConnectionError) return backoffMs;
   const askedMs = error.retryAfterMs ?? 0;
-  return retriedStatuses.includes(error.status) && askedMs <= longestWaitMs ? askedMs + backoffMs : undefined;
+  if (!retriedStatuses.includes(error.status) || askedMs > longestWaitMs) return undefined;
+  return Math.max(backoffMs, askedMs + Math.random() * firstBackoffMs);
 }
 
 // The body is read here, also that of a failure: so the timeout covers it, and the connection is free for the next try.
@@ -86,7 +88,7 @@ export function unexpectedAnswer(status: number, retryAfterMs?: number): ApiErro
     status >= 300 && status < 400
       ? "the answer is a redirect, which is never followed; give the client the final URL"
       : "the answer is not Ulak's; check the client's URL, and any proxy on the way";
-  return new ApiError({ status, code: "unexpected_answer", detail, retryAfterMs });
+  return new ApiError({ status, detail, retryAfterMs });
 }
 
 function parseRetryAfter(value: string): number | undefined {

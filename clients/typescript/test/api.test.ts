@@ -66,7 +66,7 @@ test("an error has its status, code, field and detail", async () => {
   await assert.rejects(new Ulak(options).publish("errors", { type: "no spaces", data: {} }), (error) => {
     assert.ok(error instanceof ApiError);
     assert.deepEqual([error.status, error.field], [422, "type"]);
-    assert.match(error.code, /^invalid/);
+    assert.match(error.code ?? "", /^invalid/);
     assert.ok(error.message.startsWith(error.detail));
     return true;
   });

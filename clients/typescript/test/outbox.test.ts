@@ -58,3 +58,9 @@ test("a field that the outbox lacks is refused, and the transaction goes on", as
   await assert.rejects(publishInTransaction(client, "outbox", { type: "any.type", data: undefined }), /cannot hold undefined/);
   assert.equal((await client.query("COMMIT")).command, "COMMIT");
 });
+
+test("a pool is refused, since its event would outlast a rollback", async (t) => {
+  const pool = new pg.Pool({ connectionString: setting("DATABASE_URL") });
+  t.after(() => pool.end());
+  await assert.rejects(publishInTransaction<Events>(pool, "outbox-pool", paid), /outside of your transaction/);
+});

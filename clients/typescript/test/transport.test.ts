@@ -43,7 +43,45 @@ test("retries end, and the error has the key for a later one", async (t) => {
   const published = client.publish("acme", paid, { retries: 1 });
   await assert.rejects(published, { status: 503, code: "from_the_future" });
   await assert.rejects(published, { idempotencyKey: String(seen[0]?.request.headers["idempotency-key"]) });
-  assert.equal(seen.length, 2);
+  const [first, second, third] = seen;
+  assert.ok(first && second && !third && second.at - first.at >= 249);
+});
+
+test("another service's success is no receipt", async (t) => {
+  for (const answer of [reply(200, '{"status":"ok"}'), reply(200, '{"data":[]}'), reply(200, '{"data":[{}]}'), reply(204, "")]) {
+    const { client } = await serve(t, answer);
+    const failure = { name: "ApiError", code: undefined, idempotencyKey: "k" };
+    await assert.rejects(client.publish("acme", paid, { idempotencyKey: "k" }), failure);
+    await assert.rejects(client.publishBatch([{ ...paid, tenantId: "acme" }], { idempotencyKey: "k" }), failure);
+  }
+});
+
+test("a key that is not ASCII is the same in a header as in a batch", async () => {
+  for (const idempotencyKey of ["café-1", "sipariş-1"]) {
+    const single = await ulak.publish("keys", paid, { idempotencyKey });
+    const [repeated] = await ulak.publishBatch([{ ...paid, tenantId: "keys", idempotencyKey }]);
+    assert.equal(repeated?.id, single.id);
+  }
+});
+
+test("what would be lost on the way is refused", async (t) => {
+  const { client, seen } = await serve(t, reply(202, receipt));
+  await assert.rejects(client.publish("acme", { ...paid, deliverAt: new Date("soon") }), /an invalid Date, the value of "deliverAt"/);
+  for (const ids of [new Set([1]), new Map([[1, 2]]), Promise.resolve([1])]) {
+    await assert.rejects(client.publish("acme", { type: "a", data: { ids } }), /cannot hold a \w+, the value of "ids"/);
+  }
+  const misplaced = { retries: 0, id: "order-1" };
+  await assert.rejects(client.publish("acme", paid, misplaced), /id is not one of the options/);
+  assert.equal(seen.length, 0);
+});
+
+test("long work gets five minutes", async (t) => {
+  const client = new Ulak({ ...options, fetch: () => Promise.resolve(new Response("{}")) });
+  const timers = t.mock.method(globalThis, "setTimeout");
+  await client.delete("/api/v1/tenants/{tenant}", { params: { path: { tenant: "acme" } } });
+  await client.get("/api/v1/backlog");
+  const limits = timers.mock.calls.map((call) => call.arguments[1] ?? 0).filter((ms) => ms >= 30_000);
+  assert.deepEqual(limits, [300_000, 30_000]);
 });
 
 test("Retry-After is waited for, unless it is far off", async (t) => {
@@ -98,7 +136,7 @@ test("a redirect is not followed, and a proxy's page is a typed error", async (t
   const elsewhere = await serve(t, reply(202, receipt));
   for (const status of [200, 307, 403]) {
     const { client } = await serve(t, reply(status, "<html>Sign in</html>", { Location: elsewhere.url }));
-    await assert.rejects(client.publish("acme", paid), { name: "ApiError", status, code: "unexpected_answer" });
+    await assert.rejects(client.publish("acme", paid), { name: "ApiError", status, code: undefined });
   }
   assert.equal(elsewhere.seen.length, 0);
 });

@@ -64,3 +64,13 @@ export async function routes(ulak: Ulak): Promise<unknown[]> {
   const created = await ulak.post("/api/v1/tenants/{tenant}/endpoints", { params, body: { kind: "pull" } });
   return [created.secret satisfies string, ulak.list("/api/v1/tenants") satisfies AsyncIterable<Schemas["Tenant"]>];
 }
+
+type Tree = number | string | Tree[] | { [key: string]: Tree };
+
+export async function bigIntegers(ulak: Ulak<Events>, nested: Ulak<{ tree: Tree; level: 1 | 2 }>, client: pg.Client): Promise<void> {
+  await ulak.publish("acme", { type: "order.paid", data: { order: 2n ** 60n } });
+  await publishInTransaction<Events>(client, "acme", { type: "order.paid", data: { order: 2n ** 60n } });
+  await nested.publish("acme", { type: "tree", data: [1, { ids: [2n ** 60n] }] });
+  // @ts-expect-error -- not one of the values
+  await nested.publish("acme", { type: "level", data: 3n });
+}

@@ -3,7 +3,7 @@
 import random
 import re
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from email.utils import mktime_tz, parsedate_tz
@@ -27,7 +27,9 @@ _PASSING_FAULTS = (
     httpx.ProxyError,
 )
 _FIRST_PAUSE = 0.25
-_LONGEST_PAUSE = 8.0
+_LONGEST_RETRY_AFTER = 30.0
+_USUAL_TIMEOUT = 30.0
+_SLOW_TIMEOUT = 300.0
 _LONGEST_POLL = 60.0
 _LONGEST_EXCERPT = 200
 
@@ -43,6 +45,8 @@ class Call(Generic[Answer]):
     headers: Mapping[str, str | None] = field(default_factory=dict)
     body: object = None
     repeatable: bool = False
+    slow: bool = False  # the server answers when its work is done
+    fits: Callable[[Any], bool] = lambda _: True  # whether a success can be Ulak's
 
     def after(self, page: Mapping[str, Any]) -> "Call[Answer] | None":
         """Return the call for the next page. A page of a search can be empty and still have one."""
@@ -54,9 +58,8 @@ class Call(Generic[Answer]):
 class Settings:
     url: str
     token: str = field(repr=False)
-    timeout: float
+    timeout: float | None
     max_retries: int
-    retry_for: float
     parse_float: _json.ParseFloat
 
 
@@ -100,7 +103,6 @@ class Exchange(Generic[Answer]):
         self._settings = settings
         self._call = call
         self._retries = 0
-        self._retry_until = time.monotonic() + settings.retry_for
 
         headers = {
             name: _header(name, value)
@@ -115,6 +117,7 @@ class Exchange(Generic[Answer]):
         segments = {
             name: _segment(name, value) for name, value in call.segments.items()
         }
+        timeout = settings.timeout or (_SLOW_TIMEOUT if call.slow else _USUAL_TIMEOUT)
         waiting = _LONGEST_POLL if call.query.get("wait") else 0
         self.request = http.build_request(
             call.method,
@@ -126,7 +129,7 @@ class Exchange(Generic[Answer]):
             },
             headers=[(name.encode(), value) for name, value in headers.items()],
             content=content,
-            timeout=httpx.Timeout(settings.timeout, read=settings.timeout + waiting),
+            timeout=httpx.Timeout(timeout, read=timeout + waiting),
         )
 
     def pause_after(self, outcome: httpx.Response | httpx.RequestError) -> float | None:
@@ -139,15 +142,15 @@ class Exchange(Generic[Answer]):
             asked = 0
         if (
             not passing
+            or asked > _LONGEST_RETRY_AFTER
             or not self._call.repeatable
             or self._retries >= self._settings.max_retries
         ):
             return None
-        backoff = min(_FIRST_PAUSE * 2.0 ** min(self._retries, 32), _LONGEST_PAUSE)
-        # Jitter comes on top of Retry-After too, or all who were turned away would return at once.
-        pause = max(asked, backoff / 2) + random.uniform(0, backoff / 2)
+        backoff = _FIRST_PAUSE * 2.0 ** min(self._retries, 6)
         self._retries += 1
-        return pause if time.monotonic() + pause <= self._retry_until else None
+        # Jitter comes on top of Retry-After too, or all who were turned away would return at once.
+        return max(asked, backoff) + random.uniform(0, backoff / 2)
 
     def result(self, outcome: httpx.Response | httpx.RequestError) -> Answer:
         """Return the last outcome's value, or raise its error."""
@@ -163,13 +166,14 @@ class Exchange(Generic[Answer]):
             raise TransportError(
                 f"no answer from {self._settings.url}: {cause}"
             ) from outcome
-        if outcome.status_code == httpx.codes.NO_CONTENT:
+        if outcome.status_code == httpx.codes.NO_CONTENT and self._call.fits(None):
             return None
         try:
             value = _json.decode(outcome.content, self._settings.parse_float)
         except ValueError:
             value = None
-        if outcome.is_success and isinstance(value, dict | list):
+        is_json = isinstance(value, dict | list)
+        if outcome.is_success and is_json and self._call.fits(value):
             return value
         is_problem = isinstance(value, dict) and all(
             isinstance(value.get(name), str) for name in ("code", "detail")

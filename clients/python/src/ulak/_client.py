@@ -24,9 +24,8 @@ class _Configured(Generic[_HTTP]):
         url: str,
         token: str,
         *,
-        timeout: float = 30,
+        timeout: float | None = None,
         max_retries: int = 3,
-        retry_for: float = 60,
         parse_float: _json.ParseFloat = _json.exact_number,
         http_client: _HTTP | None = None,
     ) -> None:
@@ -35,23 +34,22 @@ class _Configured(Generic[_HTTP]):
         Args:
             url: Where Ulak is, such as `http://127.0.0.1:8470`. It may have a path.
             token: The admin key, an API key or a JWT.
-            timeout: The seconds that connecting, or any read or write, may take. A waiting poll gets a minute more.
-            max_retries: How often a call that is safe to repeat is repeated.
-            retry_for: The seconds from a call's start after which no retry begins.
+            timeout: The seconds that connecting, or any read or write, may take: by default 30, or 300 for long work
+                such as an import. A waiting poll gets a minute more.
+            max_retries: How often a call that is safe to repeat is repeated. A Retry-After of over 30 s ends it.
             parse_float: Reads the fractions in answers, such as `Decimal`. The default gives a float unless that
                 would change the digits.
             http_client: Your own, as for a private authority or a proxy. It is yours to close.
         """
-        if not (timeout > 0 and max_retries >= 0 and retry_for >= 0):
+        if not (timeout is None or timeout > 0) or max_retries < 0:
             raise ValueError(
-                "timeout must be positive, and max_retries and retry_for cannot be negative"
+                "timeout must be positive, and max_retries cannot be negative"
             )
         self._settings = Settings(
             clean_url(url),
             clean_token(token),
             timeout,
             max_retries,
-            retry_for,
             parse_float,
         )
         self._owns_http = http_client is None

@@ -1,6 +1,6 @@
 """Events as publishers give them, and the calls that publish them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from datetime import datetime, timedelta
 from typing import Any, Generic
 from uuid import uuid4
@@ -68,7 +68,8 @@ def publish_call(
 ) -> Call[models.Receipt]:
     body = _body(event, options)
     key = body.pop("idempotencyKey", None)
-    return _keyed_call("/api/v1/tenants/{tenant}/events", {"tenant": tenant}, body, key)
+    path = "/api/v1/tenants/{tenant}/events"
+    return _keyed_call(path, {"tenant": tenant}, body, key, _is_receipt)
 
 
 def batch_call(
@@ -83,14 +84,35 @@ def batch_call(
         bodies.append(
             {"tenantId": member.tenant, **_body(member.event, member.options)}
         )
-    return _keyed_call("/api/v1/events/batch", {}, {"events": bodies}, key)
+
+    def has_receipts(answer: object) -> bool:
+        receipts = answer.get("data") if isinstance(answer, dict) else None
+        return (
+            isinstance(receipts, list)
+            and len(receipts) == len(bodies)
+            and all(map(_is_receipt, receipts))
+        )
+
+    path = "/api/v1/events/batch"
+    return _keyed_call(path, {}, {"events": bodies}, key, has_receipts)
+
+
+def _is_receipt(answer: object) -> bool:
+    """Another service's 200 must not pass for an event on disk."""
+    return isinstance(answer, dict) and isinstance(answer.get("id"), str)
 
 
 def _keyed_call(
-    path: str, segments: Mapping[str, str], body: object, key: str | None
+    path: str,
+    segments: Mapping[str, str],
+    body: object,
+    key: str | None,
+    fits: Callable[[Any], bool],
 ) -> Call[Any]:
     headers = {IDEMPOTENCY_HEADER: str(uuid4()) if key is None else key}
-    return Call("POST", path, segments, headers=headers, body=body, repeatable=True)
+    return Call(
+        "POST", path, segments, headers=headers, body=body, repeatable=True, fits=fits
+    )
 
 
 def _body(event: Mapping[str, object], options: PublishOptions) -> dict[str, Any]:

@@ -850,7 +850,7 @@ class Operations(ABC):
 
         Needs the permission `operator`.
         """
-        return self._send(Call("POST", "/api/v1/import", body=body))
+        return self._send(Call("POST", "/api/v1/import", body=body, slow=True))
 
     def list_incidents(
         self,
@@ -983,7 +983,7 @@ class Operations(ABC):
 
         Needs the permission `operator`.
         """
-        return self._send(Call("POST", "/api/v1/rekey", body=body))
+        return self._send(Call("POST", "/api/v1/rekey", body=body, slow=True))
 
     def list_all_replays(
         self,
@@ -1039,7 +1039,7 @@ class Operations(ABC):
 
         Needs the permission `operator`.
         """
-        return self._send(Call("POST", "/api/v1/replays", body=body))
+        return self._send(Call("POST", "/api/v1/replays", body=body, slow=True))
 
     def create_replay_across_tenants_dry_run(
         self,
@@ -1050,7 +1050,7 @@ class Operations(ABC):
         Needs the permission `operator`.
         """
         return self._send(
-            Call("POST", "/api/v1/replays", body={**body, "dryRun": True}),
+            Call("POST", "/api/v1/replays", body={**body, "dryRun": True}, slow=True),
         )
 
     def cancel_any_replay(self, id: str) -> None:
@@ -1125,7 +1125,12 @@ class Operations(ABC):
         Needs the permission `operator`.
         """
         self._send(
-            Call("DELETE", "/api/v1/tenants/{tenant}", segments={"tenant": tenant}),
+            Call(
+                "DELETE",
+                "/api/v1/tenants/{tenant}",
+                segments={"tenant": tenant},
+                slow=True,
+            ),
         )
 
     def get_tenant(self, tenant: str) -> models.Tenant:
@@ -1787,6 +1792,7 @@ class Operations(ABC):
                 "/api/v1/tenants/{tenant}/endpoints/{id}/test",
                 segments={"tenant": tenant, "id": id},
                 body=body,
+                slow=True,
             ),
         )
 
@@ -1804,6 +1810,7 @@ class Operations(ABC):
                 "/api/v1/tenants/{tenant}/events",
                 segments={"tenant": tenant},
                 query={"tag": tag},
+                slow=True,
             ),
         )
 
@@ -2107,6 +2114,7 @@ class Operations(ABC):
                 "/api/v1/tenants/{tenant}/replays",
                 segments={"tenant": tenant},
                 body=body,
+                slow=True,
             ),
         )
 
@@ -2125,6 +2133,7 @@ class Operations(ABC):
                 "/api/v1/tenants/{tenant}/replays",
                 segments={"tenant": tenant},
                 body={**body, "dryRun": True},
+                slow=True,
             ),
         )
 
@@ -3130,7 +3139,7 @@ class AsyncOperations(ABC):
 
         Needs the permission `operator`.
         """
-        return await self._send(Call("POST", "/api/v1/import", body=body))
+        return await self._send(Call("POST", "/api/v1/import", body=body, slow=True))
 
     async def list_incidents(
         self,
@@ -3265,7 +3274,7 @@ class AsyncOperations(ABC):
 
         Needs the permission `operator`.
         """
-        return await self._send(Call("POST", "/api/v1/rekey", body=body))
+        return await self._send(Call("POST", "/api/v1/rekey", body=body, slow=True))
 
     async def list_all_replays(
         self,
@@ -3321,7 +3330,7 @@ class AsyncOperations(ABC):
 
         Needs the permission `operator`.
         """
-        return await self._send(Call("POST", "/api/v1/replays", body=body))
+        return await self._send(Call("POST", "/api/v1/replays", body=body, slow=True))
 
     async def create_replay_across_tenants_dry_run(
         self,
@@ -3332,7 +3341,7 @@ class AsyncOperations(ABC):
         Needs the permission `operator`.
         """
         return await self._send(
-            Call("POST", "/api/v1/replays", body={**body, "dryRun": True}),
+            Call("POST", "/api/v1/replays", body={**body, "dryRun": True}, slow=True),
         )
 
     async def cancel_any_replay(self, id: str) -> None:
@@ -3407,7 +3416,12 @@ class AsyncOperations(ABC):
         Needs the permission `operator`.
         """
         await self._send(
-            Call("DELETE", "/api/v1/tenants/{tenant}", segments={"tenant": tenant}),
+            Call(
+                "DELETE",
+                "/api/v1/tenants/{tenant}",
+                segments={"tenant": tenant},
+                slow=True,
+            ),
         )
 
     async def get_tenant(self, tenant: str) -> models.Tenant:
@@ -4077,6 +4091,7 @@ class AsyncOperations(ABC):
                 "/api/v1/tenants/{tenant}/endpoints/{id}/test",
                 segments={"tenant": tenant, "id": id},
                 body=body,
+                slow=True,
             ),
         )
 
@@ -4099,6 +4114,7 @@ class AsyncOperations(ABC):
                 "/api/v1/tenants/{tenant}/events",
                 segments={"tenant": tenant},
                 query={"tag": tag},
+                slow=True,
             ),
         )
 
@@ -4407,6 +4423,7 @@ class AsyncOperations(ABC):
                 "/api/v1/tenants/{tenant}/replays",
                 segments={"tenant": tenant},
                 body=body,
+                slow=True,
             ),
         )
 
@@ -4425,6 +4442,7 @@ class AsyncOperations(ABC):
                 "/api/v1/tenants/{tenant}/replays",
                 segments={"tenant": tenant},
                 body={**body, "dryRun": True},
+                slow=True,
             ),
         )
 

@@ -51,3 +51,14 @@ export const repeatableRoutes: ReadonlySet<string> = new Set([
   "GET /api/v1/tenants/{tenant}/statistics",
   "GET /api/v1/webhooks/subscriptions",
 ]);
+
+/** The routes that answer when their work is done. */
+export const slowRoutes: ReadonlySet<string> = new Set([
+  "POST /api/v1/import",
+  "POST /api/v1/rekey",
+  "POST /api/v1/replays",
+  "DELETE /api/v1/tenants/{tenant}",
+  "POST /api/v1/tenants/{tenant}/endpoints/{id}/test",
+  "DELETE /api/v1/tenants/{tenant}/events",
+  "POST /api/v1/tenants/{tenant}/replays",
+]);
