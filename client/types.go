@@ -392,7 +392,7 @@ type CreatedEndpoint struct {
 	// Until when Retry-After or the circuit breaker holds its deliveries.
 	HeldUntil *time.Time `json:"heldUntil"`
 	ID        string     `json:"id"`
-	// Any string, since nodes differ in the kinds that they have.
+	// Nodes differ in the kinds that they have.
 	Kind                        string            `json:"kind"`
 	Metadata                    map[string]string `json:"metadata"`
 	OAuth2                      *OAuth2Summary    `json:"oauth2"`
@@ -653,7 +653,7 @@ type Endpoint struct {
 	// Until when Retry-After or the circuit breaker holds its deliveries.
 	HeldUntil *time.Time `json:"heldUntil"`
 	ID        string     `json:"id"`
-	// Any string, since nodes differ in the kinds that they have.
+	// Nodes differ in the kinds that they have.
 	Kind                        string            `json:"kind"`
 	Metadata                    map[string]string `json:"metadata"`
 	OAuth2                      *OAuth2Summary    `json:"oauth2"`

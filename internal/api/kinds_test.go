@@ -54,7 +54,7 @@ func TestEndpointOfARegisteredKind(t *testing.T) {
 		)
 		c := server.Client(t)
 		c.Get("/api/v1/openapi.json").Want(200,
-			`{"components":{"schemas":{"Endpoint":{"properties":{"kind":{"type":"string","examples":["push","pull","mailbox"]}}}}}}`)
+			`{"components":{"schemas":{"Endpoint":{"properties":{"kind":{"enum":["push","pull","mailbox"]}}}}}}`)
 		c.Post("T/endpoints", `{"kind":"sqs"}`).Refused(422, "invalid_value", "push, pull, mailbox")
 		c.Post("T/endpoints", `{"kind":"mailbox"}`).Refused(422, "invalid_value", "config.host is missing")
 		c.Post("T/endpoints", `{"kind":"mailbox","config":{"host":"a"}}`).Refused(422, "invalid_value", "the box's password")

@@ -56,7 +56,9 @@ func openAPI(routes []description, kinds []webhook.EndpointKind) *huma.OpenAPI {
 			schema.AdditionalProperties = nil
 		}
 	}
-	schemas.Map()["Endpoint"].Properties["kind"].Examples = mapped(kinds, func(kind webhook.EndpointKind) any { return kind })
+	for _, name := range []string{"Endpoint", "CreatedEndpoint"} {
+		schemas.Map()[name].Properties["kind"].Enum = mapped(kinds, func(kind webhook.EndpointKind) any { return kind })
+	}
 	splitTenantLimits(schemas.Map())
 	return document
 }

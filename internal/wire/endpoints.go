@@ -12,7 +12,7 @@ import (
 type Endpoint struct {
 	ID          string            `json:"id"`
 	TenantID    string            `json:"tenantId"`
-	Kind        string            `json:"kind" doc:"Any string, since nodes differ in the kinds that they have."`
+	Kind        string            `json:"kind" doc:"Nodes differ in the kinds that they have."`
 	URL         string            `json:"url" doc:"Empty unless the kind is push."`
 	Address     string            `json:"address,omitzero" doc:"Where an endpoint of a further kind delivers, as KIND://HOST/NAME. Its attempts have it as their url."`
 	Config      map[string]string `json:"config,omitempty" doc:"Where an endpoint of a further kind delivers, in place of url."`

@@ -376,7 +376,7 @@ class CreatedEndpoint(TypedDict):
     #: Until when Retry-After or the circuit breaker holds its deliveries.
     heldUntil: str | None
     id: str
-    #: Any string, since nodes differ in the kinds that they have.
+    #: Nodes differ in the kinds that they have.
     kind: str
     metadata: dict[str, str]
     oauth2: Oauth2Summary | None
@@ -630,7 +630,7 @@ class Endpoint(TypedDict):
     #: Until when Retry-After or the circuit breaker holds its deliveries.
     heldUntil: str | None
     id: str
-    #: Any string, since nodes differ in the kinds that they have.
+    #: Nodes differ in the kinds that they have.
     kind: str
     metadata: dict[str, str]
     oauth2: Oauth2Summary | None
