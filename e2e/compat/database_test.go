@@ -15,6 +15,7 @@ import (
 	"github.com/ulak-webhooks/ulak"
 	"github.com/ulak-webhooks/ulak/destination"
 	"github.com/ulak-webhooks/ulak/destination/s3"
+	"github.com/ulak-webhooks/ulak/internal/apitest"
 	"github.com/ulak-webhooks/ulak/internal/pgtest"
 	"github.com/ulak-webhooks/ulak/internal/store/sqlite"
 )
@@ -34,6 +35,7 @@ func newDatabase(t *testing.T, kind string) database {
 		DataDir: t.TempDir(), Retention: century, PauseHold: century, BlockedPrefixes: []string{"auth."},
 		EncryptionKeys: []string{"dGhlIGtleSB0aGF0IHNlYWxzIHRoZSBmaXh0dXJlcyE="},
 		Destinations:   []destination.Kind{s3.New()},
+		PublicURL:      "https://hooks.example", Mail: ulak.MailConfig{Sender: &apitest.Mailbox{}},
 	}}
 	var err error
 	if kind == "postgres" {

@@ -12,7 +12,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ulak-webhooks/ulak"
 	"github.com/ulak-webhooks/ulak/internal/apitest"
 )
 
@@ -41,7 +40,6 @@ type scene struct {
 
 func recordStore(t *testing.T, kind, fixture string) {
 	db := newDatabase(t, kind)
-	db.config.Mail = ulak.MailConfig{Sender: &apitest.Mailbox{}}
 	db.config.NATS = streamWithABadMessage(t)
 	server := apitest.Start(t, db.config)
 	s := &scene{t: t, api: server.Client(t), receiver: apitest.NewReceiver(t), secrets: map[string]map[string]string{}}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -47,11 +48,16 @@ func (s *Server) Routes(tb testing.TB) (routes []Route) {
 // CheckRequest reports how a request's body departs from the document.
 func (r Route) CheckRequest(body string) error { return validate(r.request, body) }
 
+var kindsOfNode = regexp.MustCompile(`"enum":\["push","pull"[^]]*\],`)
+
+// WithAnyKind makes a node's OpenAPI document fit every node, by leaving out the list of its own kinds of endpoint.
+func WithAnyKind(document string) string { return kindsOfNode.ReplaceAllString(document, "") }
+
 func (s *Server) readDocument() error {
 	document.once.Do(func() {
 		served := httptest.NewRecorder()
 		s.Ulak.Handler().ServeHTTP(served, httptest.NewRequest(http.MethodGet, "/api/v1/openapi.json", nil))
-		document.routes, document.err = parseRoutes(served.Body.String())
+		document.routes, document.err = parseRoutes(WithAnyKind(served.Body.String()))
 		document.mux = http.NewServeMux()
 		for pattern := range document.routes {
 			document.mux.Handle(pattern, http.NotFoundHandler())

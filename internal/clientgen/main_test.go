@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/ulak-webhooks/ulak"
@@ -17,12 +16,11 @@ var update = flag.Bool("update", false, "renew the clients' generated files")
 
 func TestMain(m *testing.M) { os.Exit(apitest.Main(m)) }
 
-// servedDocument returns the OpenAPI document of a node with the default settings. That lists only the node's own kinds
-// of endpoint, and a client must serve any node, so the list is left out.
+// servedDocument returns the OpenAPI document of a node with the default settings, fit for a client of any node.
 func servedDocument(t *testing.T) []byte {
 	t.Helper()
 	document := apitest.Serve(t, ulak.Config{}).Client(t).Get("/api/v1/openapi.json").Want(http.StatusOK, `{}`).Body
-	return []byte(strings.ReplaceAll(document, `"enum":["push","pull"],`, ""))
+	return []byte(apitest.WithAnyKind(document))
 }
 
 // checkGenerated compares a file, named from the repository's root, with what it should hold.
