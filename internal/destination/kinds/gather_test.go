@@ -45,9 +45,11 @@ func TestAttemptsAtOnceShareCallsAndGetTheirOwnResults(t *testing.T) {
 			})
 			synctest.Wait()
 		}
+		inner.mu.Lock()
 		if !slices.Equal(inner.sizes, []int{1, 10, 10}) {
 			t.Errorf("these calls went without a wait: %v", inner.sizes)
 		}
+		inner.mu.Unlock()
 		attempts.Wait()
 		if took := time.Since(began); !slices.Equal(inner.sizes, []int{1, 10, 10, 3}) || took != time.Second+gatheringTime {
 			t.Errorf("the calls %v took %s", inner.sizes, took)
