@@ -20,7 +20,9 @@ type process struct {
 
 // Environment returns the tests' environment for a process of Ulak, without any of its settings.
 func Environment() []string {
-	env := slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "ULAK_") })
+	env := slices.DeleteFunc(os.Environ(), func(entry string) bool {
+		return strings.HasPrefix(entry, "ULAK_") || strings.HasPrefix(entry, "GOGC=")
+	})
 	return append(env, "GORACE=atexit_sleep_ms=0")
 }
 
