@@ -26,7 +26,7 @@ func kafkaAdvertising(t *testing.T, leaders int, hosts ...string) (destination.D
 	topicID := server.TopicInfo(kafkaTopic).TopicID
 	server.ControlKey(kmsg.Metadata.Int16(), func(request kmsg.Request) (kmsg.Response, error, bool) {
 		server.KeepControl()
-		response := request.ResponseKind().(*kmsg.MetadataResponse)
+		response, _ := request.ResponseKind().(*kmsg.MetadataResponse)
 		topic := kmsg.MetadataResponseTopic{Topic: new(kafkaTopic), TopicID: topicID}
 		for i, host := range hosts {
 			response.Brokers = append(response.Brokers, kmsg.MetadataResponseBroker{NodeID: int32(i), Host: host, Port: 9092})

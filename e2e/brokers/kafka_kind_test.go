@@ -140,7 +140,10 @@ func TestKafkaRejectsOnlyTheRecordThatIsTooLarge(t *testing.T) {
 func TestKafkaWaitsForAllReplicasAndTriesOnce(t *testing.T) {
 	t.Parallel()
 	server := servers.StartKafka(t, kfake.SeedTopics(1, kafkaTopic))
-	asksForAll := func(request kmsg.Request) bool { return request.(*kmsg.ProduceRequest).Acks == -1 }
+	asksForAll := func(request kmsg.Request) bool {
+		produce, ok := request.(*kmsg.ProduceRequest)
+		return ok && produce.Acks == -1
+	}
 	fault := server.Fault(kfake.Fault{Keys: []kmsg.Key{kmsg.Produce}, Err: kerr.NotEnoughReplicas, Count: -1, When: asksForAll})
 	telemetry := server.Fault(kfake.Fault{Keys: []kmsg.Key{kmsg.GetTelemetrySubscriptions}, Observe: true, TopLevel: true, Count: -1})
 	kafkaSend(t, kafkaTo(t, destination.Endpoint{Settings: kafkaSettings(server)}), destination.Unavailable, "min.insync.replicas")
@@ -177,7 +180,7 @@ func TestKafkaLeavesALongQuotaPauseToUlak(t *testing.T) {
 	t.Parallel()
 	server := servers.StartKafka(t, kfake.SeedTopics(1, kafkaTopic))
 	server.ControlKey(kmsg.Produce.Int16(), func(request kmsg.Request) (kmsg.Response, error, bool) {
-		response := request.ResponseKind().(*kmsg.ProduceResponse)
+		response, _ := request.ResponseKind().(*kmsg.ProduceResponse)
 		response.ThrottleMillis = 600_000
 		response.Topics = []kmsg.ProduceResponseTopic{{Partitions: []kmsg.ProduceResponseTopicPartition{{}}}}
 		return response, nil, true

@@ -113,7 +113,7 @@ func TestKafkaReportsARefusedLoginAndTriesItOnce(t *testing.T) {
 	certificate := kafkaNewCertificate(t, "127.0.0.1")
 	server := certificate.serve(t, kfake.NumBrokers(3), kfake.EnableSASL(), kfake.Superuser("PLAIN", "writer", kafkaPassword))
 	server.ControlKey(kmsg.SASLAuthenticate.Int16(), func(request kmsg.Request) (kmsg.Response, error, bool) {
-		response := request.ResponseKind().(*kmsg.SASLAuthenticateResponse)
+		response, _ := request.ResponseKind().(*kmsg.SASLAuthenticateResponse)
 		response.ErrorCode = kerr.SaslAuthenticationFailed.Code
 		return response, nil, true
 	})

@@ -32,6 +32,11 @@ type kafkaReader struct {
 	log bytes.Buffer
 }
 
+func (r *kafkaReader) keep() error {
+	keeper, _ := r.Conn.(source.Keeper)
+	return keeper.Keep(r.t.Context(), nil)
+}
+
 func kafkaRead(t *testing.T, server *servers.Kafka) *kafkaReader {
 	t.Helper()
 	r := &kafkaReader{t: t}
@@ -101,7 +106,7 @@ func TestKafkaSourceCommitsOnlyWhatHasNothingUnstoredBeforeIt(t *testing.T) {
 	}
 	server.Fault(kfake.Fault{Keys: []kmsg.Key{kmsg.OffsetCommit}, Err: kerr.RebalanceInProgress})
 	second.ack(3, again...)
-	if err := second.Conn.(source.Keeper).Keep(t.Context(), nil); err != nil || kafkaCommit(server, 0) != 4 {
+	if err := second.keep(); err != nil || kafkaCommit(server, 0) != 4 {
 		t.Errorf("a commit that failed was not made up for: %v", err)
 	}
 }
@@ -153,7 +158,7 @@ func TestKafkaSourceTellsATopicFromAnEarlierOneOfItsName(t *testing.T) {
 	}
 	kafkaPut(server, 0, "new", "newer")
 	_, _ = first.Backlog(t.Context())
-	if err := first.Conn.(source.Keeper).Keep(t.Context(), nil); err == nil || !strings.Contains(err.Error(), "made again") {
+	if err := first.keep(); err == nil || !strings.Contains(err.Error(), "made again") {
 		t.Errorf("the connection goes on: %v", err)
 	}
 	first.close()
@@ -213,7 +218,7 @@ func TestKafkaSourceHandsAPartitionOverAtItsFirstUnstoredMessage(t *testing.T) {
 	// The first node's late word counts only for the partition that it still has.
 	_ = first.Ack(t.Context(), []source.Message{held[0][1], held[1][1]})
 	harness.Eventually(t, "the commit", func() bool {
-		return first.Conn.(source.Keeper).Keep(t.Context(), nil) == nil && kafkaCommit(server, 1-moved) == 3
+		return first.keep() == nil && kafkaCommit(server, 1-moved) == 3
 	})
 	if got := kafkaCommit(server, moved); got != 1 {
 		t.Errorf("the partition that moved was committed at %d", got)

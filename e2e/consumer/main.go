@@ -25,7 +25,11 @@ func must[T any](value T, err error) T {
 }
 
 func numberIn(event receiver.Event) OrderPaid {
-	return must(Decode(event.Type, event.Data)).(OrderPaid)
+	paid, ok := must(Decode(event.Type, event.Data)).(OrderPaid)
+	if !ok {
+		log.Fatalf("%s is not the type that was published", event.Type)
+	}
+	return paid
 }
 
 func main() {
