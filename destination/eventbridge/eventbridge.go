@@ -6,13 +6,13 @@ package eventbridge
 import (
 	"cmp"
 	"context"
-	"regexp"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
 
 	"github.com/ulak-webhooks/ulak/destination"
 	"github.com/ulak-webhooks/ulak/internal/broker/aws"
+	"github.com/ulak-webhooks/ulak/internal/broker/lazy"
 )
 
 var service = aws.Service{
@@ -70,10 +70,10 @@ func (b bus) Place() aws.Place { return b.place }
 
 func (b bus) Location() destination.Location { return b.place.Location(b.name) }
 
-var busForm = regexp.MustCompile(`^(arn:aws[a-z-]*:events:([a-z0-9-]{1,32}):[0-9]{12}:event-bus/)?([A-Za-z0-9._/-]{1,256})$`)
+var busForm = lazy.Regexp(`^(arn:aws[a-z-]*:events:([a-z0-9-]{1,32}):[0-9]{12}:event-bus/)?([A-Za-z0-9._/-]{1,256})$`)
 
 func readBus(config map[string]string) (bus, error) {
-	parts := busForm.FindStringSubmatch(strings.TrimSpace(config["eventBus"]))
+	parts := busForm().FindStringSubmatch(strings.TrimSpace(config["eventBus"]))
 	if parts == nil {
 		return bus{}, aws.Invalid("eventBus", notABus)
 	}

@@ -5,7 +5,6 @@ package s3
 
 import (
 	"context"
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/ulak-webhooks/ulak/destination"
 	"github.com/ulak-webhooks/ulak/internal/broker/aws"
+	"github.com/ulak-webhooks/ulak/internal/broker/lazy"
 )
 
 var service = aws.Service{
@@ -122,21 +122,21 @@ func readBucket(config map[string]string) (bucket, error) {
 const longestPrefix = 800
 
 var (
-	beforeName = regexp.MustCompile(`^(?i:s3://|arn:aws[a-z-]*:s3:::)`)
-	bucketName = regexp.MustCompile(`^[a-z0-9][a-z0-9.-]{1,61}[a-z0-9]$`)
+	beforeName = lazy.Regexp(`^(?i:s3://|arn:aws[a-z-]*:s3:::)`)
+	bucketName = lazy.Regexp(`^[a-z0-9][a-z0-9.-]{1,61}[a-z0-9]$`)
 	// specialBucket matches directory buckets and those on Outposts, which have hosts and logins of their own.
-	specialBucket = regexp.MustCompile(`--(x|xa|op)-s3$`)
+	specialBucket = lazy.Regexp(`--(x|xa|op)-s3$`)
 )
 
 // readFolder reads the fields bucket and prefix. The former may be an s3:// URL or an ARN, and then hold the prefix too.
 func readFolder(config map[string]string) (name, prefix string, err error) {
-	name, path, _ := strings.Cut(beforeName.ReplaceAllString(strings.TrimSpace(config["bucket"]), ""), "/")
+	name, path, _ := strings.Cut(beforeName().ReplaceAllString(strings.TrimSpace(config["bucket"]), ""), "/")
 	path = strings.Trim(strings.TrimSuffix(path, "*"), "/")
 	prefix = strings.Trim(strings.TrimSpace(config["prefix"]), "/")
 	switch {
-	case !bucketName.MatchString(name) || strings.Contains(name, ".."):
+	case !bucketName().MatchString(name) || strings.Contains(name, ".."):
 		return "", "", aws.Invalid("bucket", notABucket)
-	case specialBucket.MatchString(name):
+	case specialBucket().MatchString(name):
 		return "", "", aws.Invalid("bucket", notGeneralPurpose)
 	case prefix == "":
 		prefix = path

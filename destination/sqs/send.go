@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,6 +18,7 @@ import (
 
 	"github.com/ulak-webhooks/ulak/destination"
 	"github.com/ulak-webhooks/ulak/internal/broker/aws"
+	"github.com/ulak-webhooks/ulak/internal/broker/lazy"
 )
 
 const (
@@ -131,11 +131,11 @@ func groupOf(orderingKey string) string {
 	return fifoID(orderingKey)
 }
 
-var fitsFIFO = regexp.MustCompile(`^[!-~]{1,128}$`)
+var fitsFIFO = lazy.Regexp(`^[!-~]{1,128}$`)
 
 // fifoID returns the text if it can be a group or de-duplication id, and otherwise its hash.
 func fifoID(text string) string {
-	if fitsFIFO.MatchString(text) {
+	if fitsFIFO().MatchString(text) {
 		return text
 	}
 	return fmt.Sprintf("%x", sha256.Sum256([]byte(text)))

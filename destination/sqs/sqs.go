@@ -5,7 +5,6 @@ package sqs
 
 import (
 	"context"
-	"regexp"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/ulak-webhooks/ulak/destination"
 	"github.com/ulak-webhooks/ulak/internal/broker/aws"
+	"github.com/ulak-webhooks/ulak/internal/broker/lazy"
 )
 
 var service = aws.Service{
@@ -71,7 +71,7 @@ func (q queue) Place() aws.Place { return q.place }
 
 func (q queue) Location() destination.Location { return q.place.Location(q.name) }
 
-var queuePath = regexp.MustCompile(`(?:/([0-9]{12}))?/([A-Za-z0-9_-]{1,80}(?:\.fifo)?)$`)
+var queuePath = lazy.Regexp(`(?:/([0-9]{12}))?/([A-Za-z0-9_-]{1,80}(?:\.fifo)?)$`)
 
 func readQueue(config map[string]string) (queue, error) {
 	malformed := aws.Invalid("queueUrl", notAQueue)
@@ -87,7 +87,7 @@ func readQueue(config map[string]string) (queue, error) {
 	if err != nil {
 		return queue{}, err
 	}
-	parts := queuePath.FindStringSubmatch(place.Path)
+	parts := queuePath().FindStringSubmatch(place.Path)
 	if parts == nil || place.AtAWS && (parts[1] == "" || parts[0] != place.Path) {
 		return queue{}, malformed
 	}

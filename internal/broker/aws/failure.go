@@ -4,7 +4,6 @@ import (
 	"crypto/tls"
 	"errors"
 	"net/http"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -13,6 +12,7 @@ import (
 	smithyhttp "github.com/aws/smithy-go/transport/http"
 
 	"github.com/ulak-webhooks/ulak/destination"
+	"github.com/ulak-webhooks/ulak/internal/broker/lazy"
 	"github.com/ulak-webhooks/ulak/internal/webhook"
 )
 
@@ -60,22 +60,22 @@ func answerIn(err error) (refusal answer) {
 
 // Some codes stand for several problems, which only their messages tell apart.
 var (
-	aboutClock  = regexp.MustCompile(`(?i)signature (expired|not yet current)`)
-	aboutRegion = regexp.MustCompile(`(?i)scoped to a valid region`)
-	aboutSize   = regexp.MustCompile(`(?i)must be shorter than|size of the entries`)
-	aboutKMS    = regexp.MustCompile(`(?i)\bkms:`)
+	aboutClock  = lazy.Regexp(`(?i)signature (expired|not yet current)`)
+	aboutRegion = lazy.Regexp(`(?i)scoped to a valid region`)
+	aboutSize   = lazy.Regexp(`(?i)must be shorter than|size of the entries`)
+	aboutKMS    = lazy.Regexp(`(?i)\bkms:`)
 )
 
 func (a answer) problem() problem {
 	known := problems[a.code]
 	switch {
-	case known == wrongSecret && aboutClock.MatchString(a.message):
+	case known == wrongSecret && aboutClock().MatchString(a.message):
 		return clockSkew
-	case known == wrongSecret && aboutRegion.MatchString(a.message):
+	case known == wrongSecret && aboutRegion().MatchString(a.message):
 		return wrongRegion
-	case known == invalid && aboutSize.MatchString(a.message):
+	case known == invalid && aboutSize().MatchString(a.message):
 		return tooLarge
-	case known == denied && aboutKMS.MatchString(a.message):
+	case known == denied && aboutKMS().MatchString(a.message):
 		return encryption
 	case known != unknown:
 		return known
@@ -215,10 +215,10 @@ func retryAfter(refusal answer) time.Duration {
 	return time.Duration(seconds) * time.Second
 }
 
-var plainCode = regexp.MustCompile(`^[A-Za-z0-9.]{1,64}$`)
+var plainCode = lazy.Regexp(`^[A-Za-z0-9.]{1,64}$`)
 
 func printableCode(code string) string {
-	if !plainCode.MatchString(code) {
+	if !plainCode().MatchString(code) {
 		return "an unknown error"
 	}
 	return code

@@ -1,10 +1,10 @@
 package aws
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/ulak-webhooks/ulak/destination"
+	"github.com/ulak-webhooks/ulak/internal/broker/lazy"
 )
 
 // login is a key or a role.
@@ -15,8 +15,8 @@ type login struct {
 }
 
 var (
-	roleARN = regexp.MustCompile(`^arn:aws[a-z-]*:iam::([0-9]{12}):role/[!-~]{1,576}$`)
-	keyID   = regexp.MustCompile(`^[!-+\-.0-~]{1,256}$`) // a slash or a comma would break the Authorization header
+	roleARN = lazy.Regexp(`^arn:aws[a-z-]*:iam::([0-9]{12}):role/[!-~]{1,576}$`)
+	keyID   = lazy.Regexp(`^[!-+\-.0-~]{1,256}$`) // a slash or a comma would break the Authorization header
 )
 
 func invalidCredential(name, problem string) error {
@@ -32,7 +32,7 @@ func (s Service) readLogin(credentials map[string]string, place Place) (login, e
 	if given.roleARN == "" {
 		return given, given.checkKey(place)
 	}
-	parts := roleARN.FindStringSubmatch(given.roleARN)
+	parts := roleARN().FindStringSubmatch(given.roleARN)
 	switch {
 	case given.keyID != "" || given.secret != "":
 		return login{}, invalidCredential("roleArn", roleAndKey)
@@ -51,7 +51,7 @@ func (l login) checkKey(place Place) error {
 		return invalidCredential("accessKeyId", noKeyID)
 	case l.secret == "":
 		return invalidCredential("secretAccessKey", noSecret)
-	case !keyID.MatchString(l.keyID):
+	case !keyID().MatchString(l.keyID):
 		return invalidCredential("accessKeyId", notAKeyID)
 	case place.AtAWS && strings.HasPrefix(l.keyID, "ASIA"):
 		return invalidCredential("accessKeyId", temporaryKey)

@@ -4,10 +4,10 @@ package aws
 
 import (
 	"os"
-	"regexp"
 	"strings"
 
 	"github.com/ulak-webhooks/ulak/destination"
+	"github.com/ulak-webhooks/ulak/internal/broker/lazy"
 	"github.com/ulak-webhooks/ulak/internal/egress"
 )
 
@@ -47,12 +47,12 @@ func (p Place) Location(name string) destination.Location {
 const regionForm = `(?:[a-z]{2}|us-gov|eusc-[a-z]{2})-[a-z]{3,12}-[0-9]{1,2}`
 
 var (
-	awsRegion = regexp.MustCompile(`^` + regionForm + `$`)
+	awsRegion = lazy.Regexp(`^` + regionForm + `$`)
 	// otherRegion is one of another maker's store, such as "auto". It is only signed.
-	otherRegion = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,62}$`)
-	serviceHost = regexp.MustCompile(`^([a-z0-9]+)(?:-fips)?(?:\.dualstack)?\.(` + regionForm + `)\.` +
+	otherRegion = lazy.Regexp(`^[a-z0-9][a-z0-9_-]{0,62}$`)
+	serviceHost = lazy.Regexp(`^([a-z0-9]+)(?:-fips)?(?:\.dualstack)?\.(` + regionForm + `)\.` +
 		`(?:amazonaws\.com|amazonaws\.com\.cn|amazonaws\.eu|api\.aws)$`)
-	oldSQSHost = regexp.MustCompile(`^(?:(` + regionForm + `)\.)?queue\.amazonaws\.com$`)
+	oldSQSHost = lazy.Regexp(`^(?:(` + regionForm + `)\.)?queue\.amazonaws\.com$`)
 )
 
 // Invalid returns the error for a value in an endpoint's config.
@@ -84,7 +84,7 @@ func partitionOf(region string) (partition, domain string) {
 }
 
 // IsRegion says whether the text has the form of one of AWS's regions.
-func IsRegion(text string) bool { return awsRegion.MatchString(text) }
+func IsRegion(text string) bool { return awsRegion().MatchString(text) }
 
 // URL returns the service's address in a region that IsRegion accepts.
 func (s Service) URL(region string) string {
@@ -119,7 +119,7 @@ func (s Service) At(field, url, region string) (Place, error) {
 	if err != nil {
 		return Place{}, Invalid(field, "cannot be used: "+err.Error())
 	}
-	if !otherRegion.MatchString(region) {
+	if !otherRegion().MatchString(region) {
 		return Place{}, errRegion
 	}
 	hostRegion, atAWS := s.regionOf(target.Host)
@@ -141,10 +141,10 @@ func WrongRegion(field, named string) error {
 
 // regionOf says whether a host is the service's own, and which region it names, if any.
 func (s Service) regionOf(host string) (region string, atAWS bool) {
-	if parts := serviceHost.FindStringSubmatch(host); parts != nil && parts[1] == s.HostLabel {
+	if parts := serviceHost().FindStringSubmatch(host); parts != nil && parts[1] == s.HostLabel {
 		return parts[2], true
 	}
-	if parts := oldSQSHost.FindStringSubmatch(host); parts != nil && s.HostLabel == "sqs" {
+	if parts := oldSQSHost().FindStringSubmatch(host); parts != nil && s.HostLabel == "sqs" {
 		return parts[1], true
 	}
 	return "", host == "s3.amazonaws.com" && s.HostLabel == "s3"

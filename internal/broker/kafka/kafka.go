@@ -6,18 +6,19 @@ import (
 	"fmt"
 	"net"
 	"net/netip"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/ulak-webhooks/ulak/internal/broker/lazy"
 )
 
 const usualPort = "9092"
 
 var (
-	hostName  = regexp.MustCompile(`^[a-z0-9_][a-z0-9_.-]{0,252}$`)
-	topicName = regexp.MustCompile(`^[a-zA-Z0-9._-]{1,249}$`)
+	hostName  = lazy.Regexp(`^[a-z0-9_][a-z0-9_.-]{0,252}$`)
+	topicName = lazy.Regexp(`^[a-zA-Z0-9._-]{1,249}$`)
 
 	// prefixHasTLS holds the protocols that listeners' addresses start with.
 	prefixHasTLS = map[string]bool{"ssl": true, "sasl_ssl": true, "kafka+ssl": true, "plaintext": false, "sasl_plaintext": false}
@@ -89,7 +90,7 @@ func Address(host string, port int32) (address string, ok bool) {
 	host = strings.ToLower(host)
 	ip, err := netip.ParseAddr(host)
 	isIP := err == nil && ip.Zone() == ""
-	isName := hostName.MatchString(host) && strings.Trim(host, "0123456789.") != "" // "kafka 9092" names no second broker
+	isName := hostName().MatchString(host) && strings.Trim(host, "0123456789.") != "" // "kafka 9092" names no second broker
 	if !isIP && !isName || port < 1 || port > 65535 {
 		return "", false
 	}
@@ -98,7 +99,7 @@ func Address(host string, port int32) (address string, ok bool) {
 
 // CheckTopic judges a topic's name by Kafka's rule. Its error is like that of ParseBrokers.
 func CheckTopic(name string) error {
-	if !topicName.MatchString(name) || name == "." || name == ".." {
+	if !topicName().MatchString(name) || name == "." || name == ".." {
 		return errors.New("must be the name of one topic: up to 249 ASCII letters, digits, dots, hyphens and underscores")
 	}
 	return nil
