@@ -70,6 +70,10 @@ func push(t *testing.T, node *harness.Node, path, body string, times int, chunke
 		t.Fatalf("%.60s: %v", path, err)
 	}
 	defer response.Body.Close()
+	// The node reads on for a while after it has answered. Unless that is over, it counts against the next request.
+	if response.Close {
+		_, _ = io.Copy(io.Discard, conn)
+	}
 	return response.StatusCode
 }
 
