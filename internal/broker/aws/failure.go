@@ -4,7 +4,6 @@ import (
 	"crypto/tls"
 	"errors"
 	"net/http"
-	"strconv"
 	"strings"
 	"time"
 
@@ -208,11 +207,10 @@ func (c Caller) toMend(found problem) string {
 }
 
 func retryAfter(refusal answer) time.Duration {
-	seconds, err := strconv.ParseUint(refusal.header.Get("Retry-After"), 10, 31)
-	if err != nil || refusal.status != http.StatusTooManyRequests && refusal.status != http.StatusServiceUnavailable {
+	if refusal.status != http.StatusTooManyRequests && refusal.status != http.StatusServiceUnavailable {
 		return 0
 	}
-	return time.Duration(seconds) * time.Second
+	return webhook.ParseRetryAfter(refusal.header, time.Now())
 }
 
 var plainCode = lazy.Regexp(`^[A-Za-z0-9.]{1,64}$`)
