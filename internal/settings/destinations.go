@@ -3,6 +3,7 @@ package settings
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/ulak-webhooks/ulak/destination"
 	"github.com/ulak-webhooks/ulak/destination/eventbridge"
@@ -17,15 +18,20 @@ func builtInKinds() []destination.Kind {
 	return []destination.Kind{sqs.New(), eventbridge.New(), s3.New(), kafka.New(), rabbitmq.New()}
 }
 
-// kinds reads the names of built-in kinds. One that is named twice is turned on once.
-func kinds(field *[]destination.Kind) value {
-	available := builtInKinds()
-	var names []string
-	for _, kind := range available {
+// kindNames is worked out once: each of some sixty commands lists the settings, and a description is large.
+var kindNames = sync.OnceValue(func() (names []string) {
+	for _, kind := range builtInKinds() {
 		names = append(names, kind.Describe().Name)
 	}
+	return names
+})
+
+// kinds reads the names of built-in kinds. One that is named twice is turned on once.
+func kinds(field *[]destination.Kind) value {
+	names := kindNames()
 	return value{form: strings.Join(names, "|") + "...", repeatable: true, set: func(items []string) error {
 		*field = nil
+		available := builtInKinds()
 		isOn := map[int]bool{}
 		for _, name := range strings.Fields(strings.Join(items, " ")) {
 			i := slices.Index(names, strings.ToLower(name))
