@@ -45,7 +45,8 @@ func (c *Client) Deliveries(tenant, filter string) (all []Delivery) {
 			Data       []Delivery
 			NextCursor string
 		}](c.tb, c.Do(http.MethodGet, Tenant(tenant)+"/deliveries?limit=250&"+filter+cursor, ""))
-		if all = append(all, page.Data...); page.NextCursor == "" {
+		all = append(all, page.Data...)
+		if page.NextCursor == "" {
 			return all
 		}
 		cursor = "&cursor=" + url.QueryEscape(page.NextCursor)

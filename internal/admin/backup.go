@@ -28,7 +28,8 @@ func BackUp(ctx context.Context, from, to string) (keyFiles []string, err error)
 	}
 	keys := map[string]string{}
 	for _, file := range []string{datadir.AdminKeyFile, datadir.EncryptionKeyFile} {
-		if keys[file], err = datadir.ReadKey(from, file); err != nil {
+		keys[file], err = datadir.ReadKey(from, file)
+		if err != nil {
 			return nil, err
 		}
 		if keys[file] != "" {

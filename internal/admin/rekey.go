@@ -88,7 +88,8 @@ func rekeyThrough(ctx context.Context, server string, o *settings.Options) (Reke
 	}
 	certificate := ""
 	if strings.HasPrefix(server, "https:") {
-		if certificate, err = datadir.AdvertisedCertificate(o.DataDir); err != nil {
+		certificate, err = datadir.AdvertisedCertificate(o.DataDir)
+		if err != nil {
 			return Rekeying{}, err
 		}
 	}

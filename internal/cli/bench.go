@@ -26,7 +26,8 @@ func newBenchCommand() *cobra.Command {
 			if o.Runs < 1 || !(o.Scale > 0 && o.Scale <= 100) {
 				return errors.New("--runs must be at least 1, and --scale above 0 and at most 100")
 			}
-			if o.Program, err = os.Executable(); err != nil {
+			o.Program, err = os.Executable()
+			if err != nil {
 				return err
 			}
 			o.Scenarios = strings.Fields(strings.ToLower(strings.ReplaceAll(strings.Join(scenarios, " "), ",", " ")))

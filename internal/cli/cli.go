@@ -49,7 +49,8 @@ func newRootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(explainFlagError)
 	addGroup(root, "Run Ulak", newServeCommand(), newDemoCommand())
 	addGroup(root, "Use a running server", newPublishCommand(), newEndpointsCommand(), newEventsCommand(), newDeliveriesCommand(),
-		newIncidentsCommand(), newWhyCommand(), newRetryCommand(), newReplayCommand(), newContactsCommand(), newTenantsCommand(), newKeysCommand(), newPortalLinkCommand(), newAuditCommand(),
+		newIncidentsCommand(), newWhyCommand(), newRetryCommand(), newReplayCommand(), newContactsCommand(), newTenantsCommand(),
+		newKeysCommand(), newPortalLinkCommand(), newAuditCommand(),
 		newCatalogCommand())
 	addGroup(root, "Build a receiver", newListenCommand(), newVerifyCommand(), newProfileCommand())
 	addGroup(root, "Look after an installation", newDoctorCommand(), newBackupCommand(), newRekeyCommand(),

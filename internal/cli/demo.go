@@ -38,7 +38,8 @@ func runDemo(ctx context.Context, out, log io.Writer, once bool) (err error) {
 	o.AllowNetworks = []netip.Prefix{netip.MustParsePrefix("127.0.0.1/32")}
 	o.Logger = o.NewLogger(log, slog.LevelError)
 	o.BlockedPrefixes = []string{"auth."} // one of the demo's events shows blocking
-	if o.DataDir, err = os.MkdirTemp("", "ulak-demo-"); err != nil {
+	o.DataDir, err = os.MkdirTemp("", "ulak-demo-")
+	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(o.DataDir)) }()

@@ -63,7 +63,8 @@ func cutPair(pair string) (name, value string, isPair bool) {
 func (d *destinationFlags) readCredentials(ctx context.Context) (credentials map[string]wire.Setting, err error) {
 	credentials = map[string]wire.Setting{}
 	if d.file != "" {
-		if credentials, err = readCredentialsFile(ctx, d.file); err != nil {
+		credentials, err = readCredentialsFile(ctx, d.file)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -96,8 +97,11 @@ func readCredentialsFile(ctx context.Context, path string) (map[string]wire.Sett
 		if json.Unmarshal([]byte(text), &credentials) != nil {
 			return nil, badInput(`--credentials-file is not a JSON object of texts, each name once, as in {"username":"…"}`)
 		}
-	} else if credentials, err = credentialLines(string(content)); err != nil {
-		return nil, err
+	} else {
+		credentials, err = credentialLines(string(content))
+		if err != nil {
+			return nil, err
+		}
 	}
 	if len(credentials) == 0 {
 		return nil, badInput("--credentials-file has no credentials; check that it is the right file")

@@ -60,7 +60,8 @@ func follow(ctx context.Context, p *printer, tenant tenantAPI, query listFilter,
 }
 
 func (f *follower) start(ctx context.Context, query listFilter, limit int) (err error) {
-	if f.seen, err = f.look(ctx); err != nil {
+	f.seen, err = f.look(ctx)
+	if err != nil {
 		return err
 	}
 	past, err := client.Collect(f.tenant.deliveries(ctx, query, limit))

@@ -46,7 +46,8 @@ func newKeysListCommand() *cobra.Command {
 			}
 			bound := cmp.Or(wire.OrZero(k.TenantID), "(all)")
 			return []string{
-				k.ID, formatTime(k.CreatedAt), k.Prefix, bound, strings.Join(permissions, ","), timeOrNever(k.ExpiresAt), timeOrNever(k.LastUsedAt), k.Name,
+				k.ID, formatTime(k.CreatedAt), k.Prefix, bound, strings.Join(permissions, ","), timeOrNever(k.ExpiresAt),
+				timeOrNever(k.LastUsedAt), k.Name,
 			}
 		})
 	})

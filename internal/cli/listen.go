@@ -53,7 +53,8 @@ func listen(ctx context.Context, r remote, _ []string) (err error) {
 	if err != nil || forwardErr != nil {
 		return cmp.Or(forwardErr, err)
 	}
-	if f.target, err = parseForwardURL(forward); err != nil {
+	f.target, err = parseForwardURL(forward)
+	if err != nil {
 		return err
 	}
 	for _, name := range []string{"events", "secret", "profile", "batch"} {
@@ -65,7 +66,8 @@ func listen(ctx context.Context, r remote, _ []string) (err error) {
 	if err != nil || command.Flags().Changed("batch") && (f.batchSize < 1 || f.batchSize > largestLocalBatch) {
 		return badInput("--batch must be a number from 1 to %d", largestLocalBatch)
 	}
-	if f.tenant, err = r.tenant(ctx); err != nil {
+	f.tenant, err = r.tenant(ctx)
+	if err != nil {
 		return err
 	}
 
@@ -84,7 +86,8 @@ func listen(ctx context.Context, r remote, _ []string) (err error) {
 		if err != nil {
 			return err
 		}
-		if f.signer, err = newLocalSigner(profiles, ready, f.target.String(), f.batchSize > 0); err != nil {
+		f.signer, err = newLocalSigner(profiles, ready, f.target.String(), f.batchSize > 0)
+		if err != nil {
 			return err
 		}
 	}

@@ -148,7 +148,8 @@ func (e givenEvent) publish(ctx context.Context, tenant tenantAPI) (client.Recei
 func readData(ctx context.Context, argument string) (data jsontext.Value, err error) {
 	data = jsontext.Value(argument)
 	if path, inFile := strings.CutPrefix(argument, "@"); inFile || argument == "-" {
-		if data, err = readInput(ctx, path); err != nil {
+		data, err = readInput(ctx, path)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -93,7 +93,8 @@ func readRequest(command *cobra.Command, path string) (request diagnose.Request,
 
 	var text []byte
 	if path != "" {
-		if text, err = readInput(command.Context(), path); err != nil {
+		text, err = readInput(command.Context(), path)
+		if err != nil {
 			return request, err
 		}
 	}

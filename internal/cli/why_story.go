@@ -23,7 +23,8 @@ type story struct {
 func (s *story) say(format string, args ...any) { s.text.WriteString(sentence(format, args...)) }
 
 func (s *story) tellSetAside(e client.Event) {
-	s.say("Event %s of type %s, for %s, was set aside and went nowhere.", webhook.Quote(e.ID), webhook.Quote(e.Type), webhook.Quote(e.TenantID))
+	s.say("Event %s of type %s, for %s, was set aside and went nowhere.", webhook.Quote(e.ID), webhook.Quote(e.Type),
+		webhook.Quote(e.TenantID))
 	s.say("  Cause: %s", e.SetAside.Reason)
 	s.say("  - Once that is fixed, the operator can offer it again:")
 	s.say("      %s", s.pasteable("outbox set-aside retry", e.SetAside.RowID))
@@ -62,7 +63,8 @@ func (s *story) tellResult(result client.Fate) {
 		s.say("    The endpoint's filter ended in an error, so the event was not left out.")
 	}
 	if last := result.LastAttempt; last != nil && last.Failure != nil {
-		s.say("    Attempt %d failed at %s: %s", result.AttemptCount, formatTime(last.StartedAt), cmp.Or(wire.OrZero(last.Error), answerTo(*last)))
+		s.say("    Attempt %d failed at %s: %s", result.AttemptCount, formatTime(last.StartedAt),
+			cmp.Or(wire.OrZero(last.Error), answerTo(*last)))
 	}
 	for _, remedy := range result.Remedies {
 		words := cmp.Or(remedyWords[webhook.Remedy(remedy)], string(remedy))

@@ -48,7 +48,8 @@ func WriteKey(folder, file, key string) error {
 		return fmt.Errorf("data: %w", err)
 	}
 	_, err = draft.WriteString(key + "\n")
-	if err = errors.Join(err, draft.Sync(), draft.Close()); err == nil {
+	err = errors.Join(err, draft.Sync(), draft.Close())
+	if err == nil {
 		err = Rename(draft.Name(), filepath.Join(folder, file))
 	}
 	if err != nil {

@@ -142,7 +142,8 @@ func fromCells(columns []field, cells []string) (v values, err error) {
 		case i >= len(columns) || columns[i] == field{}:
 			return nil, fmt.Errorf("cell %d is under no header; name its column, or put quotes around a cell that holds the separator", i+1)
 		case columns[i].shape != ignored:
-			if v[columns[i].name], err = columns[i].parse(text); err != nil {
+			v[columns[i].name], err = columns[i].parse(text)
+			if err != nil {
 				return nil, err
 			}
 		}

@@ -79,7 +79,8 @@ func ParseStatuses(text string) ([]int, error) {
 	}
 	codes := make([]int, len(items))
 	for i, item := range items {
-		if codes[i], err = strconv.Atoi(strings.Trim(item, `"`)); err != nil {
+		codes[i], err = strconv.Atoi(strings.Trim(item, `"`))
+		if err != nil {
 			return nil, fmt.Errorf("must be HTTP statuses such as 302,409, not %s", webhook.Quote(text))
 		}
 	}

@@ -118,7 +118,8 @@ func (b *Builder) complete(row *Row, v values) (err error) {
 	if v["email"] != nil && v["url"] == nil {
 		unnamedKind = Contact
 	}
-	if row.Kind, err = ParseKind(cmp.Or(v.text("record"), b.options.Kind, unnamedKind)); err != nil {
+	row.Kind, err = ParseKind(cmp.Or(v.text("record"), b.options.Kind, unnamedKind))
+	if err != nil {
 		return err
 	}
 	if row.Kind == Endpoint && v["record"] == nil && b.options.Kind == "" && v["name"] != nil && v["url"] == nil {

@@ -62,7 +62,8 @@ func (o Operator) CreateAPIKey(ctx context.Context, request KeyRequest) (key web
 			return key, "", err
 		}
 	}
-	if err = o.service.store.CreateAPIKey(ctx, &key); err == nil {
+	err = o.service.store.CreateAPIKey(ctx, &key)
+	if err == nil {
 		o.service.audit(o.actor, "key.created", "key", key.ID, "name", key.Name, "permissions", key.Permissions, "tenant", key.TenantID,
 			"endpoint", key.EndpointID)
 	}

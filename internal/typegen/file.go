@@ -144,7 +144,8 @@ func commentLines(text string) (lines []string) {
 			}
 			return c
 		}, line)
-		if line = strings.Join(strings.Fields(line), " "); line != "" {
+		line = strings.Join(strings.Fields(line), " ")
+		if line != "" {
 			lines = append(lines, line)
 		}
 	}

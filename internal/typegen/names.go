@@ -31,7 +31,8 @@ func words(name string) []string {
 	return strings.Fields(spaced.String())
 }
 
-var plainLetters = strings.NewReplacer("ı", "i", "ß", "ss", "ø", "o", "Ø", "O", "ł", "l", "Ł", "L", "æ", "ae", "Æ", "Ae", "đ", "d", "Đ", "D")
+var plainLetters = strings.NewReplacer("ı", "i", "ß", "ss", "ø", "o", "Ø", "O", "ł", "l", "Ł", "L", "æ", "ae", "Æ", "Ae",
+	"đ", "d", "Đ", "D")
 
 var initialisms = map[string]string{
 	"api": "API", "ca": "CA", "dns": "DNS", "html": "HTML", "http": "HTTP", "https": "HTTPS", "id": "ID", "ids": "IDs", "ip": "IP",

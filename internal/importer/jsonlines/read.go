@@ -112,8 +112,10 @@ func (c completer) complete(text []byte) (event []byte, err error) {
 	}
 
 	var added identity
-	if added.TenantID = given.TenantID; added.TenantID == "" {
-		if added.TenantID, err = c.Tenant(); err != nil {
+	added.TenantID = given.TenantID
+	if added.TenantID == "" {
+		added.TenantID, err = c.Tenant()
+		if err != nil {
 			return nil, err
 		}
 	}

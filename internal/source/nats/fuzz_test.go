@@ -12,7 +12,8 @@ func FuzzNATSServers(f *testing.F) {
 	f.Add("a.example:4222, tls://b.example,")
 	f.Add("p,a/s?s#@")
 	f.Fuzz(func(t *testing.T, text string) {
-		if escaped := "nats://" + url.UserPassword("u", "p").String() + url.QueryEscape(text) + "@a.example,tls://b.example"; !areServers(escaped) {
+		escaped := "nats://u:p" + url.QueryEscape(text) + "@a.example,tls://b.example"
+		if !areServers(escaped) {
 			t.Errorf("%s is refused", escaped)
 		}
 		if strings.Contains(text, "://") || strings.Contains(text, "@") {
