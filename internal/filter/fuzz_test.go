@@ -15,6 +15,7 @@ import (
 // FuzzFilterData wants a filter to see the data that encoding/json sees.
 func FuzzFilterData(f *testing.F) {
 	f.Add([]byte(`{"a":[1,-2.5e3,18446744073709551615,1e999],"b":{"c":null,"c":"\ud800é"},"":true}`))
+	f.Add([]byte(`{"":}`)) // a raw payload need not be JSON
 	f.Fuzz(func(t *testing.T, data []byte) {
 		resolved, _ := (&Input{Event: &webhook.Event{Data: data}}).ResolveName("data")
 		decoder := json.NewDecoder(bytes.NewReader(data))

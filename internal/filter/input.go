@@ -61,11 +61,14 @@ func readValue(decoder *jsontext.Decoder) (ref.Val, error) {
 		return types.NewRefValList(types.DefaultTypeAdapter, items), err
 	case '{':
 		namesAndValues, err := readUntil(decoder, '}')
+		if err != nil {
+			return nil, err
+		}
 		fields := make(map[ref.Val]ref.Val, len(namesAndValues)/2)
 		for i := 0; i < len(namesAndValues); i += 2 {
 			fields[namesAndValues[i]] = namesAndValues[i+1]
 		}
-		return types.NewRefValMap(types.DefaultTypeAdapter, fields), err
+		return types.NewRefValMap(types.DefaultTypeAdapter, fields), nil
 	}
 	return types.NullValue, nil
 }
