@@ -1692,6 +1692,8 @@ type ReplayCount struct {
 	ErasedCount int64 `json:"erasedCount"`
 	// Of total, those that would wait at endpoints that stay paused.
 	HeldCount int64 `json:"heldCount"`
+	// Deliveries, replayed or pending, that would wait out a receiver's Retry-After.
+	RestingCount int64 `json:"restingCount"`
 	// Endpoints that it would resume, or try again because they are failing.
 	ResumedEndpointCount int64 `json:"resumedEndpointCount"`
 	// Deliveries that it would queue.

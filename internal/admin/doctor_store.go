@@ -189,7 +189,7 @@ func (c *checkup) checkBacklog(condition store.Condition, running bool) {
 			"%s paused", webhook.Counted(condition.Paused, "endpoint is", "endpoints are"))
 	}
 	if condition.Failing > 0 {
-		c.note("backlog", Warning, "see why in the console, or with GET /api/v1/failing-endpoints", "%s failing",
+		c.note("backlog", Warning, "see why with `ulak incidents`, or in the console", "%s failing",
 			webhook.Counted(condition.Failing, "endpoint is", "endpoints are"))
 	}
 	if condition.Erasures > 0 {

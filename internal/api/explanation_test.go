@@ -41,7 +41,7 @@ func TestADeliverySaysWhatHoldsIt(t *testing.T) {
 			})
 			c.Endpoint(r.URL)
 			c.Await(c.Delivery(c.Publish("a")), `{"attemptCount":1,"wait":{"reason":"retry_after"}}`)
-			c.Get(c.Delivery(c.Publish("a"))).Want(200, `{"attemptCount":0,"wait":{"reason":"retry_after"},"remedies":[]}`)
+			c.Get(c.Delivery(c.Publish("a"))).Want(200, `{"attemptCount":0,"wait":{"reason":"retry_after"},"remedies":["retry_delivery"]}`)
 		},
 		"a rate limit": func(_ *testing.T, c apitest.Client, r *apitest.Receiver) {
 			c.Endpoint(r.URL, `"rateLimit":0.002`)

@@ -1,6 +1,7 @@
 package api_test
 
 import (
+	"net/http"
 	"slices"
 	"strings"
 	"testing"
@@ -83,6 +84,21 @@ func TestAReplaySendsWhatWaitsAtAnEndpointThatFailedTooSeldomForABreaker(t *test
 		c.Await("T/deliveries?status=pending", `{"data":[]}`)
 		equal(t, "sent", sentIDs(r, 2), "head next")
 	})
+}
+
+func TestADryRunSaysThatAReplayWaitsOutRetryAfter(t *testing.T) {
+	t.Parallel()
+	c, resting := apitest.Start(t, ulak.Config{}).Client(t), apitest.NewReceiver(t)
+	resting.Handle(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Retry-After", "600")
+		w.WriteHeader(http.StatusTooManyRequests)
+	})
+	c.Endpoint(resting.URL, `"id":"resting"`)
+	c.Publish("order.paid", `"id":"first"`)
+	c.Await("T/endpoints/resting", `{"consecutiveFailures":1}`)
+	c.Publish("order.paid", `"id":"second"`)
+
+	c.Post("T/replays", `{"dryRun":true}`).Want(200, `{"resumedEndpointCount":0,"waitingCount":0,"restingCount":2}`)
 }
 
 func TestAReplayRefusesASelectionThatWouldBeWiderThanMeant(t *testing.T) {

@@ -98,6 +98,9 @@ func countReplay(ctx context.Context, p *printer, tenant tenantAPI, selection cl
 		text += sentence("It would resume %s, with %s waiting.",
 			webhook.Counted(int(count.ResumedEndpointCount), "failing endpoint", "failing endpoints"), countedDeliveries(count.WaitingCount))
 	}
+	if count.RestingCount > 0 {
+		text += sentence("%s would wait out a receiver's Retry-After; `ulak endpoints resume` ends that.", countedDeliveries(count.RestingCount))
+	}
 	if count.HeldCount > 0 {
 		text += sentence("%s would wait at endpoints that stay paused.", countedDeliveries(count.HeldCount))
 	}
@@ -118,10 +121,16 @@ func runReplay(ctx context.Context, p *printer, tenant tenantAPI, selection clie
 	if err != nil {
 		return err
 	}
-	if err := printReplay(p, replay); err != nil || replay.Status != client.ReplayStatusCanceled {
+	if err := printReplay(p, replay); err != nil {
 		return err
 	}
-	return fmt.Errorf("replay %s was canceled", replay.ID)
+	switch {
+	case replay.Status == client.ReplayStatusCanceled:
+		return fmt.Errorf("replay %s was canceled", replay.ID)
+	case replay.Total == 0 && !selection.KeepPaused:
+		p.remark("Deliveries that were already waiting are not counted. They go too, at each endpoint that a replay resumes.")
+	}
+	return nil
 }
 
 func awaitReplay(ctx context.Context, bar *progressBar, tenant tenantAPI, replay client.Replay) (client.Replay, error) {

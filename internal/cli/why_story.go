@@ -65,6 +65,9 @@ func (s *story) tellResult(result client.Fate) {
 	if last := result.LastAttempt; last != nil && last.Failure != nil {
 		s.say("    Attempt %d failed at %s: %s", result.AttemptCount, formatTime(last.StartedAt),
 			cmp.Or(wire.OrZero(last.Error), answerTo(*last)))
+	} else if endpoint := s.endpoints[result.EndpointID]; result.Wait != nil && endpoint.FailingSince != nil {
+		s.say("    The endpoint has failed %s in a row, since %s.",
+			webhook.Counted(int(endpoint.ConsecutiveFailures), "attempt", "attempts"), formatTime(*endpoint.FailingSince))
 	}
 	for _, remedy := range result.Remedies {
 		words := cmp.Or(remedyWords[webhook.Remedy(remedy)], string(remedy))

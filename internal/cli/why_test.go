@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -62,5 +63,19 @@ func TestCommandsCanBePasted(t *testing.T) {
 		if got := (&story{remote: r}).pasteable("replay", id, "--tenant", "auth0|7"); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
+	}
+}
+
+func TestAnUntriedDeliveryShowsThatItsEndpointIsFailing(t *testing.T) {
+	delivery := webhook.Delivery{Status: webhook.DeliveryPending}
+	failing := webhook.Circumstances{Status: webhook.EndpointActive, Untried: true, Health: webhook.Health{ConsecutiveFailures: 9}}
+	delivery.Explain(failing, time.Now())
+	if !slices.Equal(delivery.Remedies, []webhook.Remedy{webhook.RemedyMendReceiver}) {
+		t.Errorf("the remedies are %q", delivery.Remedies)
+	}
+	s := story{endpoints: map[string]client.Endpoint{"shop": {ConsecutiveFailures: 9, FailingSince: new(time.Now())}}}
+	s.tellResult(client.Fate{EndpointID: "shop", Wait: &client.Wait{Reason: client.WaitReasonQueued}})
+	if told := s.text.String(); !strings.Contains(told, "The endpoint has failed 9 attempts in a row") {
+		t.Errorf("it says %s", told)
 	}
 }

@@ -1,9 +1,11 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"strings"
+	"time"
 
 	"github.com/ulak-webhooks/ulak/internal/store/query"
 	"github.com/ulak-webhooks/ulak/internal/webhook"
@@ -41,7 +43,7 @@ func (s *Store) addToCount(ctx context.Context, sum *webhook.ReplayCount, replay
 	if err != nil {
 		return err
 	}
-	var resumed []selectedEndpoint
+	var resumed, resting []selectedEndpoint
 	for _, e := range endpoints {
 		count := counts[e.Key]
 		sum.ErasedCount += count.erased
@@ -49,6 +51,11 @@ func (s *Store) addToCount(ctx context.Context, sum *webhook.ReplayCount, replay
 		case e.Status == webhook.EndpointDisabled:
 			sum.DisabledCount += count.total
 			continue
+		case e.Status == webhook.EndpointActive && e.Health.HeldUntil.After(time.Now()):
+			sum.RestingCount += count.total
+			if replay.Resumes(e.Endpoint, count.total) {
+				resting = append(resting, e)
+			}
 		case replay.Resumes(e.Endpoint, count.total):
 			resumed = append(resumed, e)
 		case e.Status == webhook.EndpointPaused:
@@ -57,13 +64,19 @@ func (s *Store) addToCount(ctx context.Context, sum *webhook.ReplayCount, replay
 		sum.Total += count.total
 		sum.EndpointCount += min(count.total, 1)
 	}
-	if len(resumed) == 0 {
-		return nil
-	}
-	waiting, err := query.Value[int](ctx, searching{s.db}, `SELECT count(*) FROM ulak.queue WHERE endpoint IN `+keysOf(resumed))
+	waiting, waitingErr := s.countPendingAt(ctx, resumed)
+	held, heldErr := s.countPendingAt(ctx, resting)
 	sum.ResumedEndpointCount += len(resumed)
 	sum.WaitingCount += waiting
-	return err
+	sum.RestingCount += held
+	return cmp.Or(waitingErr, heldErr)
+}
+
+func (s *Store) countPendingAt(ctx context.Context, endpoints []selectedEndpoint) (int, error) {
+	if len(endpoints) == 0 {
+		return 0, nil
+	}
+	return query.Value[int](ctx, searching{s.db}, `SELECT count(*) FROM ulak.queue WHERE endpoint IN `+keysOf(endpoints))
 }
 
 func keysOf(endpoints []selectedEndpoint) string {

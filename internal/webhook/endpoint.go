@@ -185,7 +185,7 @@ func (c Credentials) InOverlap(now time.Time) bool {
 func (c *Credentials) Rotate(secret string, overlap time.Duration, now time.Time) error {
 	if end := c.OverlapEnd(now); overlap > 0 && !end.IsZero() {
 		return Errorf(KindConflict, "rotation_in_progress",
-			`the previous secret signs until %s; end that overlap first, or rotate with "overlap":"0s" to end every older secret now`,
+			"the previous secret signs until %s; end that overlap first, or rotate with an overlap of 0s to end every older secret now",
 			end.UTC().Format(time.RFC3339))
 	}
 	c.Previous = nil

@@ -143,7 +143,7 @@ func (c Circumstances) waitFor(d *Delivery, now time.Time) (Wait, []Remedy) {
 	case isPull:
 		return Wait{Reason: WaitPoll, ExpiresAt: c.expiry(latest(c.DueAt, health.ResetAt))}, []Remedy{RemedyPoll}
 	case health.HeldUntil.After(now) && health.NotBefore(c.Untried).Equal(health.HeldUntil):
-		return Wait{Reason: WaitRetryAfter, Until: health.HeldUntil}, nil
+		return Wait{Reason: WaitRetryAfter, Until: health.HeldUntil}, []Remedy{RemedyRetry}
 	case breakerHolds:
 		return Wait{Reason: WaitBreaker, Until: ifAhead(health.ProbeAt, now)}, []Remedy{RemedyMendReceiver, RemedyTest}
 	case c.Untried && c.Batch.On() && !health.BreakerOpen() && c.Batch.WaitEnd(d.AcceptedAt).After(latest(now, health.PacedTo)):
@@ -152,7 +152,7 @@ func (c Circumstances) waitFor(d *Delivery, now time.Time) (Wait, []Remedy) {
 		return Wait{Reason: WaitRateLimit, Until: health.PacedTo, RateLimit: c.RateLimit}, []Remedy{RemedyRaiseRateLimit}
 	}
 	// The pace is stored with each answer, so it shows late where answers take longer than the gap between requests.
-	return Wait{Reason: WaitQueued, RateLimit: c.RateLimit}, nil
+	return Wait{Reason: WaitQueued, RateLimit: c.RateLimit}, c.mendIfFailing()
 }
 
 func (c Circumstances) expiry(waitsSince time.Time) time.Time {
@@ -162,11 +162,11 @@ func (c Circumstances) expiry(waitsSince time.Time) time.Time {
 	return waitsSince.Add(c.PauseHold)
 }
 
-func (c Circumstances) mendIfFailing(then Remedy) []Remedy {
+func (c Circumstances) mendIfFailing(then ...Remedy) []Remedy {
 	if c.Health.ConsecutiveFailures > 0 {
-		return []Remedy{RemedyMendReceiver, then}
+		return append([]Remedy{RemedyMendReceiver}, then...)
 	}
-	return []Remedy{then}
+	return then
 }
 
 func (c Circumstances) remediesAfterEnd(d *Delivery) (remedies []Remedy) {

@@ -100,6 +100,8 @@ type ReplayCount struct {
 
 	ResumedEndpointCount int // paused automatically, or failing
 	WaitingCount         int // pending deliveries of those, which go too
+
+	RestingCount int // deliveries, replayed or pending, that would wait out a receiver's Retry-After
 }
 
 // Replay is a durable job that queues a selection of history again.

@@ -71,6 +71,7 @@ type ReplayCount struct {
 	DisabledCount        int `json:"disabledCount" doc:"Deliveries left out because their endpoint is disabled."`
 	ResumedEndpointCount int `json:"resumedEndpointCount" doc:"Endpoints that it would resume, or try again because they are failing."`
 	WaitingCount         int `json:"waitingCount" doc:"Pending deliveries of those endpoints, which would go too."`
+	RestingCount         int `json:"restingCount" doc:"Deliveries, replayed or pending, that would wait out a receiver's Retry-After."`
 }
 
 // Replay is a replay's progress.

@@ -1816,6 +1816,8 @@ class ReplayCount(TypedDict):
     erasedCount: int
     #: Of total, those that would wait at endpoints that stay paused.
     heldCount: int
+    #: Deliveries, replayed or pending, that would wait out a receiver's Retry-After.
+    restingCount: int
     #: Endpoints that it would resume, or try again because they are failing.
     resumedEndpointCount: int
     #: Deliveries that it would queue.
