@@ -164,7 +164,9 @@ func (s *screen) admitMethod(channel uint16, payload []byte) bool {
 	}
 	method, arguments := binary.BigEndian.Uint32(payload), payload[4:]
 	fields, known := fieldsOf[method]
-	if !known || !fillExactly(fields, arguments) {
+	// On another channel than its own, the library would take a method for a reply, and wait for someone to ask.
+	isOfConnection := method>>16 == connectionStart>>16
+	if !known || isOfConnection != (channel == 0) || !fillExactly(fields, arguments) {
 		return false
 	}
 	switch method {

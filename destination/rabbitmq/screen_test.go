@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/ulak-webhooks/ulak/destination"
 )
@@ -57,6 +59,16 @@ func playBroker(conn net.Conn, answer []byte) {
 	}
 }
 
+// likeSocket fails as a closed socket does. The library's heartbeat ends at any other error.
+type likeSocket struct{ net.Conn }
+
+func (s likeSocket) SetReadDeadline(at time.Time) error {
+	if err := s.Conn.SetReadDeadline(at); err != nil {
+		return &net.OpError{Op: "set", Err: err}
+	}
+	return nil
+}
+
 // sendTo sends one message to a broker at the other end of a pipe.
 func sendTo(t *testing.T, play func(net.Conn)) destination.Result {
 	kind := New()
@@ -66,13 +78,15 @@ func sendTo(t *testing.T, play func(net.Conn)) destination.Result {
 		Dial: func(context.Context, string, string) (net.Conn, error) {
 			ours, theirs := net.Pipe()
 			go play(theirs)
-			return ours, nil
+			return likeSocket{ours}, nil
 		},
 	})
 	if err != nil {
 		t.Fatal(err)
 	}
-	return to.Send(t.Context(), []destination.Message{{EventType: "order.paid", Body: []byte("{}")}})[0]
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	return to.Send(ctx, []destination.Message{{EventType: "order.paid", Body: []byte("{}")}})[0]
 }
 
 func TestABrokerThatBreaksTheProtocolIsDropped(t *testing.T) {
@@ -95,6 +109,7 @@ func TestABrokerThatBreaksTheProtocolIsDropped(t *testing.T) {
 		{"a confirmation of another message", method(1, basicAck, number(2)+"\x00"), broken},
 		{"a return of more than was sent", slices.Concat(returned, content(1<<40)), broken},
 		{"a field that is longer than its frame", method(1, channelOpenOK, "\x7f\xff\xff\xff"), broken},
+		{"a method on the wrong channel", slices.Concat(method(1, connectionBlocked, "\x01a"), ack), broken},
 		{"a huge frame", []byte("\x03\x00\x01\x7f\xff\xff\xff"), broken},
 		{"a delivery", method(1, 60<<16|60, "\x00"+number(1)+"\x00\x00\x00"), broken},
 		{"a flood", bytes.Repeat(frame(heartbeatFrame, 0, nil), 20_000), broken},
@@ -106,4 +121,17 @@ func TestABrokerThatBreaksTheProtocolIsDropped(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAFailedLoginLeavesNoGoroutine(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		result := sendTo(t, func(conn net.Conn) {
+			_, _ = io.CopyN(io.Discard, conn, 8)
+			noKnownLogin := method(0, connectionStart, "\x00\x09\x00\x00\x00\x00\x00\x00\x00\x05OTHER\x00\x00\x00\x00")
+			_, _ = conn.Write(slices.Concat(noKnownLogin, method(0, connectionTune, number(0))))
+		})
+		if result.Outcome == destination.Delivered {
+			t.Errorf("got %+v", result)
+		}
+	})
 }

@@ -114,6 +114,7 @@ func Open(ctx context.Context, socket net.Conn, vhost string, login amqp.Authent
 	}
 	if err != nil {
 		_ = socket.Close()
+		_ = conn.Close() // frees the library's reader, if it holds a reply that nobody will ask for
 		return nil, err
 	}
 	return conn, nil
