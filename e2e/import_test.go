@@ -116,6 +116,11 @@ func TestImportFromTheSvixAPIOfAnotherUlak(t *testing.T) {
 	if before, after := exported(t, old), exported(t, node); after != before {
 		t.Fatalf("%s\nbecame\n%s", before, after)
 	}
+	status, output := harness.Run(t, "import", "svix", "--svix-url="+old.URL(), "--svix-token="+old.Token(),
+		"--server="+node.URL(), "--api-key="+node.Token())
+	if status == 0 || !strings.Contains(output, "for another Ulak is in /svix") {
+		t.Errorf("without /svix it exited %d: %s", status, output)
+	}
 	secret := harness.Decode[struct{ Key string }](t, node.Do(http.MethodGet, app+"/endpoint/main/secret", "")).Key
 	node.Do(http.MethodPost, app+"/msg", `{"eventType":"order.paid","payload":{"order":1}}`)
 	if request := receiver.Await(1)[0]; !verifiesAsStandard(secret, request) || request.Header.Get("X-Shop") != "7" {

@@ -102,6 +102,25 @@ func TestSourceMessagesThatAreBadAreSetAsideAndTheRestGoOn(t *testing.T) {
 	})
 }
 
+func TestSourceMessagesOfAnUnknownTypeWaitAsideForAStrictCatalog(t *testing.T) {
+	forEachSource(t, sourceNeeds{}, func(t *testing.T, r sourceRig) {
+		node := r.startNode("--catalog=strict")
+		receiver := receiveBareData(t, node)
+		node.Do(http.MethodPut, "/api/v1/event-types/order.paid", `{}`)
+		r.publish(`{"tenantId":"acme","id":"typo","type":"order.piad","data":1}`, sourceMessage("2", `"id":"known"`))
+		receiver.AwaitEvents([]string{"known"})
+		r.awaitCount(node, "set_aside", 1)
+
+		rows := setAsideMessages(t, node, "")
+		if len(rows) != 1 || rows[0].Code != "unknown_event_type" || !strings.Contains(rows[0].Reason, "order.paid") {
+			t.Fatalf("these were set aside: %+v, want one that names the nearest type", rows)
+		}
+		node.Do(http.MethodPut, "/api/v1/event-types/order.piad", `{}`)
+		node.Do(http.MethodPost, setAsideRoute+"/"+rows[0].ID+"/retry", "")
+		receiver.AwaitEvents([]string{"known", "typo"})
+	})
+}
+
 // BenchmarkSource times a node that starts with a backlog of 1 kB events, until all are stored. No endpoint wants them.
 func BenchmarkSource(b *testing.B) {
 	const tenants = 10

@@ -31,13 +31,7 @@ func searchEvents(ctx context.Context, r remote, list *listing, query listFilter
 		foundIn := strings.ReplaceAll(string(e.Match), "_", " ")
 		return []string{e.ID, e.TenantID, formatTime(e.CreatedAt), typeWithState(e), strings.Join(e.Tags, ","), foundIn}
 	})
-	switch {
-	case !found.Unfinished || len(found.Events) == list.most():
-	case found.BackTo.IsZero():
-		r.remark("These are the exact hits; --limit 0 searches the events' data too.")
-	default:
-		r.remark("The events' data was searched back to %s; --limit 0 searches all of it.", formatTime(found.BackTo))
-	}
+	found.remarkOnReach(r, list.most())
 	if found.OutboxUnreachable {
 		r.remark("An outbox did not answer, so the events that it has set aside were not searched.")
 	}
@@ -65,6 +59,17 @@ type searchResult struct {
 	Unfinished        bool
 	BackTo            time.Time
 	OutboxUnreachable bool
+}
+
+// remarkOnReach says what a search has not looked at, if it stopped before it had most events.
+func (s searchResult) remarkOnReach(r remote, most int) {
+	switch {
+	case !s.Unfinished || len(s.Events) == most:
+	case s.BackTo.IsZero():
+		r.remark("These are the exact hits; --limit 0 searches the events' data too.")
+	default:
+		r.remark("The events' data was searched back to %s; --limit 0 searches all of it.", formatTime(s.BackTo))
+	}
 }
 
 // search goes on through history until it has most events, or a page on which the text names one: by an id, a key or a

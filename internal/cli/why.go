@@ -61,9 +61,10 @@ func why(ctx context.Context, r remote, text string, limit int) error {
 	if told == 0 {
 		return withStatus(exitNotFound, noEventMatches(tenant.ID, text))
 	}
-	if search.Unfinished {
-		r.remark("Older events may match too; --limit 0 searches all of history.")
+	if search.Unfinished && len(search.Events) == limit {
+		r.remark("Older events may match too; --limit 0 explains all of them.")
 	}
+	search.remarkOnReach(r, limit)
 	return nil
 }
 

@@ -94,11 +94,15 @@ func Read(ctx context.Context, o Options) (found Found, err error) {
 }
 
 func (s server) applications(ctx context.Context, o Options) ([]resource, error) {
-	if o.Application == "" {
-		return list[resource](ctx, s, "/app?", func(count int) { o.Progress(count, 0, "applications") })
+	if o.Application != "" {
+		application, err := get[resource](ctx, s, "/app/"+url.PathEscape(o.Application))
+		return []resource{application}, err
 	}
-	application, err := get[resource](ctx, s, "/app/"+url.PathEscape(o.Application))
-	return []resource{application}, err
+	all, err := list[resource](ctx, s, "/app?", func(count int) { o.Progress(count, 0, "applications") })
+	if refusedWith(err, http.StatusNotFound) {
+		return nil, fmt.Errorf("%w; the address must end just before /api/v1, which for another Ulak is in /svix", err)
+	}
+	return all, err
 }
 
 func endpointsPath(applicationID string) string {
