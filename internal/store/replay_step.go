@@ -71,7 +71,8 @@ var candidateSQL = func() map[webhook.ReplayScope]string {
 		pending = `SELECT pos, 'pending' AS status, '' AS reason, due_at, tries, started_at, COALESCE(replay, 0) FROM ulak.queue`
 		inRange = ` WHERE endpoint = $2 AND pos > $3 AND pos <= $4`
 		first   = ` ORDER BY pos LIMIT $5`
-		events  = `) d CROSS JOIN ulak.events e WHERE e.pos = d.pos AND e.tenant + 0 = $1 ORDER BY d.pos LIMIT $5`
+		// Without "+ 0", PostgreSQL gets the order by walking all events.
+		events = `) d CROSS JOIN ulak.events e WHERE e.pos = d.pos + 0 AND e.tenant + 0 = $1 ORDER BY d.pos LIMIT $5`
 	)
 	return map[webhook.ReplayScope]string{
 		webhook.ReplayFailed: delivery + ` FROM (` + ended + inRange + ` AND status <> 'succeeded' AND status = 'failed'` + first + events,

@@ -1,6 +1,7 @@
 package store_test
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 	"testing"
@@ -69,6 +70,66 @@ func TestQuietTenantsListsReadNoCrowd(t *testing.T) {
 				t.Errorf("the lists read %d entries of %s", read, table)
 			}
 		}
+	}, "postgres")
+}
+
+// With sorts discouraged, PostgreSQL would rather walk all events in order than sort the few that a query has chosen.
+func TestChosenEventsAreReadByPosition(t *testing.T) {
+	onKinds(t, func(t *testing.T, s *site) {
+		s.empty()
+		n, conn := s.start(), s.connect()
+		e, h := n.addEndpoint("quiet", "a"), n.join()
+		n.publishMany(crowd, event("busy", ""))
+		needle := event("quiet", "", tagged("order:7"))
+		needle.Event.Data = []byte(`{"name":"Ada"}`)
+		n.publishMany(4, needle)
+		n.publishMany(crowd, event("busy", ""))
+		jobs := h.ready(e)
+		h.finish(e, webhook.DeliveryFailed, jobs[:2]...)
+		n.stopAndHangUp(conn)
+		must(conn.Exec(n.ctx, "ANALYZE ulak.events, ulak.event_tags, ulak.queue, ulak.outcomes"))(t)
+
+		readsFew := func(what string, want int, find func() int) {
+			t.Helper()
+			n = s.start()
+			before := n.entriesRead(conn, "events")
+			equal(t, "events of "+what, find(), want)
+			n.stopAndHangUp(conn)
+			if read := n.entriesRead(conn, "events") - before; read > crowd/10 {
+				t.Errorf("%s read %d entries of events", what, read)
+			}
+		}
+		page := store.PageRequest{Limit: 5}
+		quiet := store.HistoryFilter{TenantID: "quiet"}
+		for _, filter := range []store.HistoryFilter{quiet, {}} {
+			readsFew("a search for a tag in "+cmp.Or(filter.TenantID, "all"), 4, func() int {
+				return len(must(n.Tagged(n.ctx, filter, history.NewTerm("order:7"), nil, page))(t).Items)
+			})
+		}
+		readsFew("a list by tag across tenants", 4, func() int {
+			return len(must(n.EventsAcross(n.ctx, store.HistoryFilter{Tag: "order:7"}, page))(t).Items)
+		})
+		readsFew("a scan", 4, func() int {
+			return len(must(n.ScanSlice(n.ctx, history.Scan{Filter: quiet, Term: history.NewTerm("ada")}, page))(t).Hits)
+		})
+		readsFew("a search for an id", 1, func() int {
+			return len(must(n.Named(n.ctx, store.HistoryFilter{}, history.NewTerm(jobs[0].Event.ID)))(t))
+		})
+		readsFew("a list of events", 4, func() int { return len(must(n.Events(n.ctx, quiet, page))(t).Items) })
+		readsFew("a list of deliveries", 4, func() int { return len(must(n.Deliveries(n.ctx, quiet, page))(t).Items) })
+		readsFew("a list of attempts", 2, func() int {
+			return len(must(n.Attempts(n.ctx, store.HistoryFilter{TenantID: "quiet", Endpoint: e.Key}, page))(t).Items)
+		})
+		replay := func(which webhook.ReplayScope) func() int {
+			return func() int {
+				started := n.startReplay(e, which, store.Period{})
+				must(n.ReplayStep()(n.ctx))(t)
+				return must(n.Replay(n.ctx, "quiet", started.ID))(t).Done
+			}
+		}
+		readsFew("a replay of dead letters", 2, replay(webhook.ReplayFailed))
+		readsFew("a replay of the rest", 2, replay(webhook.ReplayAll))
+		readsFew("a replay of missing events", 0, replay(webhook.ReplayMissing))
 	}, "postgres")
 }
 

@@ -25,7 +25,7 @@ func (h *History) Events(ctx context.Context, filter Filter, request query.PageR
 	var q query.Builder
 	positions := s.eventPositions(&q, s.pager.Ties("e.pos", "e.pos"), request)
 	sql := "SELECT " + filter.eventColumns() + " FROM (" + positions + ") chosen CROSS JOIN ulak.events e" +
-		" WHERE e.pos = chosen.pos AND e.tenant + 0 = " + query.Number(s.tenant) + request.Direction("chosen.pos")
+		" WHERE e.pos = chosen.pos + 0 AND e.tenant + 0 = " + query.Number(s.tenant) + request.Direction("chosen.pos")
 	scan := func(row query.Row) (query.Entry[*webhook.Event], error) {
 		event, err := eventrow.Scan(row, filter.TenantID)
 		eventrow.HideIfBlocked(event, h.blocked)

@@ -205,7 +205,7 @@ func (s *search) isOnPage(q *query.Builder) string {
 func (h *History) hitsAt(ctx context.Context, s *search, q *query.Builder, positions, also string, match webhook.Match,
 ) (query.Page[Hit], error) {
 	sql := "SELECT " + foundColumns + " FROM (SELECT DISTINCT pos FROM (" + positions + ") listed) chosen CROSS JOIN ulak.events e" +
-		" WHERE " + query.And("e.pos = chosen.pos", s.isOnPage(q), also) + s.pager.OrderBy("chosen.pos", "e.tenant")
+		" WHERE " + query.And("e.pos = chosen.pos + 0", s.isOnPage(q), also) + s.pager.OrderBy("chosen.pos", "e.tenant")
 	scan := func(row query.Row) (query.Entry[Hit], error) {
 		hit, err := h.scanFound(row, match)
 		return query.Entry[Hit]{Item: hit, Cursor: hit.Mark.Cursor()}, err

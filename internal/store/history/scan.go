@@ -235,7 +235,7 @@ func (h *History) readMatches(ctx context.Context, s *search, matches []scanned)
 	}
 	var q query.Builder
 	sql := "SELECT " + foundColumns + " FROM (VALUES " + strings.Join(places, ", ") + ") w CROSS JOIN ulak.events e WHERE " +
-		query.And("e.pos = w.column1", "e.tenant + 0 = w.column2", s.isWanted(&q)) + s.pager.Direction("w.column1", "w.column2")
+		query.And("e.pos = w.column1 + 0", "e.tenant + 0 = w.column2", s.isWanted(&q)) + s.pager.Direction("w.column1", "w.column2")
 	rows, err := h.db.Search(ctx, sql, q.Args...)
 	if err != nil {
 		return nil, err

@@ -15,7 +15,8 @@ import (
 )
 
 // plannerSettings leaves only index probes in nested loops. The store's SQL is written for those, and they stay quick
-// when a table that was nearly empty at planning time grows a backlog.
+// when a table that was nearly empty at planning time grows a backlog. To spare a sort, the planner would walk a whole
+// index. So where a query orders chosen rows by the column that it joins on, the join reads "e.pos = chosen.pos + 0".
 const plannerSettings = `set_config('enable_seqscan', 'off', @local), set_config('enable_bitmapscan', 'off', @local),
 	set_config('enable_hashjoin', 'off', @local), set_config('enable_mergejoin', 'off', @local),
 	set_config('enable_material', 'off', @local),
