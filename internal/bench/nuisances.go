@@ -201,7 +201,10 @@ func waitingPolls(ctx context.Context, b *bench, r *rig) (func() error, error) {
 }
 
 func idleReplays(ctx context.Context, b *bench, r *rig) (func() error, error) {
-	const idle = 3 * time.Second
+	const (
+		settling = 10 * time.Second // each replay first queues one step, past those of the earlier ones
+		idle     = 3 * time.Second
+	)
 	l := load{events: b.scaled(10_000), endpoints: 20, batch: 100, size: 400}.withDefaults()
 	if err := r.queueUp(ctx, l); err != nil {
 		return nil, err
@@ -210,7 +213,7 @@ func idleReplays(ctx context.Context, b *bench, r *rig) (func() error, error) {
 	if err := each(ctx, 5*l.endpoints, func(_ context.Context, i int) error { return replay(i) }); err != nil {
 		return nil, err
 	}
-	time.Sleep(idle)
+	time.Sleep(settling)
 	before := r.nodes[0].cpu()
 	time.Sleep(idle)
 	b.note("replays: CPU while they wait", 100*float64(r.nodes[0].cpu()-before)/float64(idle), "% of a core")
