@@ -42,9 +42,11 @@ func selectJobsWithPayloadIf(condition string) string {
 	return `SELECT ` + eventrow.WithPayloadIf(condition) + jobColumns + fromQueue
 }
 
-// selectManualJobs is the retries that people have asked of endpoint $1, whose tenant is $2.
+// selectManualJobs is the retries that people have asked of endpoint $1, whose tenant is $2. The join is outer as in
+// fromQueue, and COALESCE leaves out a retry whose event has expired without making it inner again.
 const selectManualJobs = `SELECT ` + eventrow.WithoutPayload + `, ` + eventrow.PayloadSize + `, 0, 0, 0, 0, FALSE, r.key
-	FROM ulak.manual_retries r CROSS JOIN ulak.events e WHERE r.endpoint = $1 AND e.pos = r.pos AND e.tenant = $2 ORDER BY r.requested_at`
+	FROM ulak.manual_retries r LEFT JOIN ulak.events e ON e.pos = r.pos AND e.tenant + 0 = $2
+	WHERE r.endpoint = $1 AND COALESCE(e.pos, 0) > 0 ORDER BY r.requested_at`
 
 var (
 	selectFreshJobs = selectJobsWithPayloadIf(query.IsFresh+` AND `+eventrow.PayloadSize+` <= $5`) +

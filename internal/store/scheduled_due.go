@@ -86,7 +86,8 @@ func (t *txn) queueDue(ctx context.Context, tenantID string, budget int) error {
 	case len(due) > 0:
 		err = t.moveToQueue(ctx, tenantID, due)
 	}
-	t.execOnCommit(`UPDATE ulak.tenants SET next_due_at = COALESCE((SELECT CASE WHEN due_at < $2 THEN $2 ELSE due_at END
+	// Unnamed, PostgreSQL would call the CASE due_at, and sort every row by it.
+	t.execOnCommit(`UPDATE ulak.tenants SET next_due_at = COALESCE((SELECT CASE WHEN due_at < $2 THEN $2 ELSE due_at END AS next
 		FROM ulak.scheduled_events WHERE tenant = $1 AND `+query.ScheduledByTenant+` ORDER BY due_at, pos LIMIT 1), 0) WHERE key = $1`,
 		v.tenant, t.changes.Now)
 	return err

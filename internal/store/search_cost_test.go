@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/ulak-webhooks/ulak/internal/store"
 	"github.com/ulak-webhooks/ulak/internal/store/history"
@@ -130,6 +131,51 @@ func TestChosenEventsAreReadByPosition(t *testing.T) {
 		readsFew("a replay of dead letters", 2, replay(webhook.ReplayFailed))
 		readsFew("a replay of the rest", 2, replay(webhook.ReplayAll))
 		readsFew("a replay of missing events", 0, replay(webhook.ReplayMissing))
+	}, "postgres")
+}
+
+func TestEventsThatFallDueTogetherAreNotReadAtEachStep(t *testing.T) {
+	onKinds(t, func(t *testing.T, s *site) {
+		const events = 4 * crowd
+		s.empty()
+		n, conn := s.start(), s.connect()
+		n.addEndpoint("acme", "a")
+		n.publishMany(events, event("acme", "", dueIn(time.Hour)))
+		n.fallDue()
+		n.stopAndHangUp(conn)
+		must(conn.Exec(n.ctx, "ANALYZE"))(t)
+
+		n = s.start()
+		before := n.entriesRead(conn, "scheduled_events")
+		n.complete(n.QueueDueEvents)
+		equal(t, "queued", n.count("queue"), events)
+		n.stopAndHangUp(conn)
+		if read := n.entriesRead(conn, "scheduled_events") - before; read > 15*events {
+			t.Errorf("queueing %d events read %d entries", events, read)
+		}
+	}, "postgres")
+}
+
+func TestRequestedRetriesReadOnlyTheirEvents(t *testing.T) {
+	onKinds(t, func(t *testing.T, s *site) {
+		s.empty()
+		n, conn := s.start(), s.connect()
+		e := n.addEndpoint("acme", "a")
+		n.publish(event("acme", "e"))
+		for range 5 {
+			check(t, n.retry(e, "e"))
+		}
+		n.publishMany(crowd, event("acme", ""))
+		n.stopAndHangUp(conn)
+
+		n = s.start()
+		before := n.entriesRead(conn, "events")
+		state := must(n.ReadLane(n.ctx, store.Lane{TenantID: "acme", Endpoint: e.Key}))(t)
+		equal(t, "retries", len(state.Manual), 5)
+		n.stopAndHangUp(conn)
+		if read := n.entriesRead(conn, "events") - before; read > crowd/10 {
+			t.Errorf("five retries read %d entries of events", read)
+		}
 	}, "postgres")
 }
 
