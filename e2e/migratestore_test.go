@@ -69,7 +69,7 @@ func TestMigrateStoreMovesAnInstallation(t *testing.T) {
 	if status != 0 {
 		t.Fatalf("exit %d: %s", status, output)
 	}
-	flags := []string{"--database-url=" + url}
+	flags := []string{"--database-url=" + url, "--no-migrate"}
 	for flag, file := range map[string]string{"--admin-key=": "admin.key", "--encryption-key=": "encryption.key"} {
 		path := filepath.Join(folder, file)
 		text, err := os.ReadFile(path)

@@ -3,10 +3,12 @@ package admin
 import (
 	"context"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/ulak-webhooks/ulak"
 	"github.com/ulak-webhooks/ulak/internal/datadir"
 	"github.com/ulak-webhooks/ulak/internal/seal"
 	"github.com/ulak-webhooks/ulak/internal/settings"
@@ -28,6 +30,10 @@ func MigrateStore(ctx context.Context, o *settings.Options, progress func(transf
 	report, err := transfer.Run(ctx, o.DataDir, o.DatabaseURL, progress)
 	if err != nil {
 		return Move{}, o.WithOrigin(err)
+	}
+	// A PostgreSQL store comes with an outbox, and SQLite has none to copy.
+	if err := ulak.Migrate(ctx, o.Config); err != nil {
+		return Move{}, fmt.Errorf("the copy is complete, but `ulak migrate` must still add its outbox: %w", o.WithOrigin(err))
 	}
 	return Move{report.Counts, adminKeyPlace(o.DataDir), encryptionKeyPlaces(o.DataDir, report)}, nil
 }
