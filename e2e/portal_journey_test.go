@@ -104,6 +104,7 @@ func walkJourney(t *testing.T, tab *browser.Tab, node *harness.Node, tenant stri
 	tab.See("401 Unauthorized", words.refused)
 
 	tab.Click(words.deliveries)
+	tab.Text("#q") // the endpoint's page, which is being left, has no deliveries either
 	tab.See(words.noDeliveries)
 	node.Publish(tenant, "order.created", `{"order":1041}`)
 	event := node.Publish(tenant, "order.paid", `{"order":1042}`)

@@ -26,7 +26,7 @@ func TestAnOrderIsFoundFromTheConsole(t *testing.T) {
 	tab.Press(kb.Enter)
 	tab.See("Işık Mağazası", "order:1042", "refund.made", "Till 1042")
 	tab.Click("order.paid")
-	tab.See("order:1042", "till")
+	tab.See("What became of it", "order:1042", "till")
 	auditPages(tab, []auditedPage{
 		{name: "console-search", address: node.URL() + "/console/search?q=1042"},
 		{name: "deliveries-search", address: link + "/deliveries?q=%231042&period=24h"},
