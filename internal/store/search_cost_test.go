@@ -7,6 +7,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/jackc/pgx/v5"
+
 	"github.com/ulak-webhooks/ulak/internal/store"
 	"github.com/ulak-webhooks/ulak/internal/store/history"
 	"github.com/ulak-webhooks/ulak/internal/store/query"
@@ -14,6 +16,15 @@ import (
 )
 
 const crowd = 1500
+
+// entriesReadBy counts what work reads of a table. It stops the node, whose connections report their counts as they end.
+func (n *node) entriesReadBy(conn *pgx.Conn, table string, work func()) int {
+	n.t.Helper()
+	before := n.entriesRead(conn, table)
+	work()
+	n.stopAndHangUp(conn)
+	return n.entriesRead(conn, table) - before
+}
 
 // buryQuietTenant gives the tenant quiet more than few endpoints, and a few deliveries and events of one family. Then it
 // adds a crowd of its other events, and of another tenant's deliveries in each status.
@@ -93,10 +104,8 @@ func TestChosenEventsAreReadByPosition(t *testing.T) {
 		readsFew := func(what string, want int, find func() int) {
 			t.Helper()
 			n = s.start()
-			before := n.entriesRead(conn, "events")
-			equal(t, "events of "+what, find(), want)
-			n.stopAndHangUp(conn)
-			if read := n.entriesRead(conn, "events") - before; read > crowd/10 {
+			read := n.entriesReadBy(conn, "events", func() { equal(t, "events of "+what, find(), want) })
+			if read > crowd/10 {
 				t.Errorf("%s read %d entries of events", what, read)
 			}
 		}
@@ -146,11 +155,11 @@ func TestEventsThatFallDueTogetherAreNotReadAtEachStep(t *testing.T) {
 		must(conn.Exec(n.ctx, "ANALYZE"))(t)
 
 		n = s.start()
-		before := n.entriesRead(conn, "scheduled_events")
-		n.complete(n.QueueDueEvents)
-		equal(t, "queued", n.count("queue"), events)
-		n.stopAndHangUp(conn)
-		if read := n.entriesRead(conn, "scheduled_events") - before; read > 15*events {
+		read := n.entriesReadBy(conn, "scheduled_events", func() {
+			n.complete(n.QueueDueEvents)
+			equal(t, "queued", n.count("queue"), events)
+		})
+		if read > 15*events {
 			t.Errorf("queueing %d events read %d entries", events, read)
 		}
 	}, "postgres")
@@ -169,11 +178,11 @@ func TestRequestedRetriesReadOnlyTheirEvents(t *testing.T) {
 		n.stopAndHangUp(conn)
 
 		n = s.start()
-		before := n.entriesRead(conn, "events")
-		state := must(n.ReadLane(n.ctx, store.Lane{TenantID: "acme", Endpoint: e.Key}))(t)
-		equal(t, "retries", len(state.Manual), 5)
-		n.stopAndHangUp(conn)
-		if read := n.entriesRead(conn, "events") - before; read > crowd/10 {
+		read := n.entriesReadBy(conn, "events", func() {
+			state := must(n.ReadLane(n.ctx, store.Lane{TenantID: "acme", Endpoint: e.Key}))(t)
+			equal(t, "retries", len(state.Manual), 5)
+		})
+		if read > crowd/10 {
 			t.Errorf("five retries read %d entries of events", read)
 		}
 	}, "postgres")
